@@ -1,0 +1,1 @@
+"""One module per framework, and the loop that serves calls in a worker process."""

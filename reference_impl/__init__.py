@@ -1,0 +1,1 @@
+"""What each ordering op means."""

@@ -1,0 +1,1 @@
+"""pandas tables of a stored run, and their renderings."""

@@ -1,0 +1,1 @@
+"""What to try: recipes, value patterns, layouts and profiles."""

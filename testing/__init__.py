@@ -1,0 +1,1 @@
+"""tiebreak from Python and pytest."""
