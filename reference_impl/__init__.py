@@ -4,6 +4,7 @@ NaN ranks largest, the two zeros tie, and among ties the lower index comes first
 """
 
 from .calls import infer
+from .cpu.threads import get_threads, set_threads
 from .forward import (
     argmax,
     argmin,
@@ -24,11 +25,13 @@ __all__ = [
     "argmin",
     "argpartition",
     "argsort",
+    "get_threads",
     "infer",
     "kthvalue",
     "kthvalue_grad",
     "partition",
     "partition_grad",
+    "set_threads",
     "sort",
     "sort_grad",
     "topk",

@@ -1,26 +1,71 @@
-"""The one core under every op: the first ranks of each row, by the path that suits the size."""
+"""The one core under every op: ranks of the stable order, by the path that suits the size."""
+
+import sys
+from typing import Any
+
+import numpy as np
 
 from .calls import Call
-from .dtypes import Array, bits
+from .dtypes import DTYPES, Array, bits
 from .general import first_indices, take
 from .keys import order_keys
 
-
-def select(x: Array, call: Call, descending: bool, values: bool, indices: bool) -> list[Array]:
-    """Return the picked values, their int64 indices or both, each as (outer, picked, inner)."""
-    outputs = _general(x.reshape(call.lanes), call.depth, descending, values, indices)
-    if call.picked < call.depth:
-        return [output[:, call.depth - call.picked :].copy() for output in outputs]
-    return outputs
+KERNEL_ELEMENTS = 1 << 15
+"""Inputs of this many elements or more go to the compiled kernels."""
+INT64 = DTYPES["int64"]
 
 
-def _general(lanes: Array, k: int, descending: bool, values: bool, indices: bool) -> list[Array]:
-    outer, n, inner = lanes.shape
+def select(
+    x: Array, call: Call, descending: bool, values: bool, index_dtype: np.dtype[Any] | None
+) -> list[Array]:
+    """Return the picked values, their indices or both, each as (outer, picked, inner)."""
+    lanes = x.reshape(call.lanes)
+    outer, n, inner = call.lanes
+    if _suits_kernels(lanes, call):
+        from .cpu.blocks import fill_ranks
+
+        outputs = [
+            np.empty((outer, call.picked if values else 0, inner), x.dtype),
+            np.empty(
+                (outer, 0 if index_dtype is None else call.picked, inner), index_dtype or INT64
+            ),
+        ]
+        fill_ranks(lanes, call.depth, descending, *outputs)
+        return [output for output in outputs if output.size]
+    if not (lanes.size and call.picked):
+        dtypes = [x.dtype if values else None, index_dtype]
+        return [np.empty((outer, call.picked, inner), d) for d in dtypes if d is not None]
     rows = lanes.transpose(0, 2, 1).reshape(outer * inner, n)
-    order = first_indices(order_keys(rows, descending), k)
-    outputs = [take(bits(rows), order).view(rows.dtype)] if values else []
-    if indices:
-        outputs.append(order)
+    order = first_indices(order_keys(rows, descending), call.depth)
+    if call.picked < call.depth:
+        order = order[:, -call.picked :].copy()
+    outputs = [take(bits(rows), order).view(x.dtype)] if values else []
+    if index_dtype is not None:
+        outputs.append(order.astype(index_dtype, copy=False))
     if inner == 1:
-        return [output.reshape(outer, k, 1) for output in outputs]
-    return [output.reshape(outer, inner, k).transpose(0, 2, 1).copy() for output in outputs]
+        return [output.reshape(outer, call.picked, 1) for output in outputs]
+    return [output.reshape(outer, inner, -1).transpose(0, 2, 1).copy() for output in outputs]
+
+
+def mark(x: Array, call: Call, descending: bool) -> Array:
+    """Return a bool array, as (outer, n, inner), that is true at the picked elements."""
+    lanes = x.reshape(call.lanes)
+    mask = np.zeros(call.lanes, bool)
+    if _suits_kernels(lanes, call):
+        from .cpu.blocks import fill_mask
+
+        fill_mask(lanes, call.depth, descending, mask)
+    elif mask.size:
+        (indices,) = select(lanes, call, descending, False, INT64)
+        np.put_along_axis(mask, indices, True, axis=1)
+    return mask
+
+
+def _suits_kernels(lanes: Array, call: Call) -> bool:
+    # Kernels keep positions in 32 bits, and number the lanes of a mask from its low end.
+    return (
+        lanes.size >= KERNEL_ELEMENTS
+        and call.picked > 0
+        and lanes.shape[1] < 1 << 31
+        and sys.byteorder == "little"
+    )

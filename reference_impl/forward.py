@@ -7,12 +7,11 @@ flattened in C order.
 
 from typing import Any
 
-import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
 from .arguments import as_array, as_flag
 from .calls import as_index_dtype, resolve
-from .dispatch import select
+from .dispatch import mark, select
 from .dtypes import Array
 from .ops import OPS
 
@@ -59,10 +58,7 @@ def topk_mask(x: ArrayLike, k: int, axis: Axis = -1, largest: bool = True) -> Ar
     """Return a bool array of `x`'s shape that is true where `topk` picks."""
     x = as_array("x", x)
     call = resolve(OPS["topk_mask"], x.shape, axis, k)
-    (indices,) = select(x, call, as_flag("largest", largest), values=False, indices=True)
-    mask = np.zeros(call.lanes, bool)
-    np.put_along_axis(mask, indices, True, axis=1)
-    return mask.reshape(x.shape)
+    return mark(x, call, as_flag("largest", largest)).reshape(x.shape)
 
 
 def sort(x: ArrayLike, axis: Axis = -1, descending: bool = False) -> Array:
@@ -114,7 +110,7 @@ def _direction(largest: Any, is_sorted: Any) -> bool:
 def _values(op: str, x: Any, k: Any, axis: Any, descending: bool) -> Array:
     x = as_array("x", x)
     call = resolve(OPS[op], x.shape, axis, k)
-    (values,) = select(x, call, descending, values=True, indices=False)
+    (values,) = select(x, call, descending, values=True, index_dtype=None)
     return values.reshape(call.shape)
 
 
@@ -122,8 +118,8 @@ def _indices(op: str, x: Any, k: Any, axis: Any, descending: bool, index_dtype: 
     x = as_array("x", x)
     call = resolve(OPS[op], x.shape, axis, k)
     dtype = as_index_dtype(index_dtype, call)
-    (indices,) = select(x, call, descending, values=False, indices=True)
-    return indices.reshape(call.shape).astype(dtype, copy=False)
+    (indices,) = select(x, call, descending, values=False, index_dtype=dtype)
+    return indices.reshape(call.shape)
 
 
 def _pair(
@@ -132,5 +128,5 @@ def _pair(
     x = as_array("x", x)
     call = resolve(OPS[op], x.shape, axis, k)
     dtype = as_index_dtype(index_dtype, call)
-    values, indices = select(x, call, descending, values=True, indices=True)
-    return values.reshape(call.shape), indices.reshape(call.shape).astype(dtype, copy=False)
+    values, indices = select(x, call, descending, values=True, index_dtype=dtype)
+    return values.reshape(call.shape), indices.reshape(call.shape)

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 
 from .arguments import as_array, as_dtype, as_flag, check_shape
 from .calls import Call, resolve
-from .dispatch import select
+from .dispatch import INT64, select
 from .dtypes import FLOATS, INTEGERS, NAME_OF, Array
 from .forward import Axis
 from .ops import OPS
@@ -78,7 +78,7 @@ def scatter(
 
     The arguments are already checked, and may have any dtype.
     """
-    (indices,) = select(x, call, descending, values=False, indices=True)
+    (indices,) = select(x, call, descending, values=False, index_dtype=INT64)
     placed = cotangent.reshape(indices.shape)
     if onto is None:
         gradient = np.zeros(call.lanes, x.dtype)

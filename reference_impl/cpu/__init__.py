@@ -1,1 +1,1 @@
-"""Tuned CPU kernels."""
+"""Tuned CPU kernels for large inputs. Every module here but `threads` imports Numba."""

@@ -1,0 +1,90 @@
+"""Order keys inside kernels: signed integers, computed in registers from an element's bits.
+
+Kernels see every array as signed integers. The dtype and the direction arrive at run time as a
+code, so that all dtypes of one width share one compiled kernel.
+"""
+
+from functools import cache
+from typing import Any, NamedTuple
+
+import numpy as np
+from numba import types
+from numba.extending import intrinsic
+
+from ..dtypes import INFINITY_BITS
+from .vectors import I64, Vector, emit_load, emits, fit
+
+# The mask of a float's magnitude, the largest magnitude that is a number, and the bits to flip.
+Code = tuple[int, int, int]
+
+
+class Coding(NamedTuple):
+    code: Code
+    worst: int
+    """The bits of an element that no other comes after."""
+    is_float: bool
+
+
+@cache
+def coding_of(dtype: np.dtype[Any], descending: bool) -> Coding:
+    top = (1 << (8 * dtype.itemsize - 1)) - 1
+    flip = -1 if descending else 0
+    if dtype in INFINITY_BITS:
+        infinity = INFINITY_BITS[dtype]
+        return Coding((top, infinity, flip), ~top | infinity if descending else top, True)
+    if dtype.kind != "i":
+        flip ^= ~top
+    return Coding((-1, top, flip), top ^ flip, False)
+
+
+def _parts(builder: Any, code: Any, kind: Any) -> list[Any]:
+    return [fit(builder, builder.extract_value(code, i), kind) for i in range(3)]
+
+
+def _encode(builder: Any, raw: Any, code: Any, dtype: Any) -> Any:
+    mask, infinity, flip = _parts(builder, code, raw.type)
+    if dtype.bitwidth == 8:  # No float is this narrow.
+        return builder.xor(raw, flip)
+    magnitude = builder.and_(raw, mask)
+    negative = builder.icmp_signed("!=", magnitude, raw)
+    number = builder.select(negative, builder.sub(raw.type(None), magnitude), magnitude)
+    nan = builder.icmp_signed(">", magnitude, infinity)
+    return builder.xor(builder.select(nan, fit(builder, dtype.maxval, raw.type), number), flip)
+
+
+@intrinsic
+def key_of(_: Any, raw: Any, code: Any) -> Any:
+    """The key of one element."""
+    return emits(
+        types.int64,
+        (raw, code),
+        lambda builder, value, code: fit(builder, _encode(builder, value, code, raw), I64),
+    )
+
+
+@intrinsic
+def load_keys(_: Any, row: Any, start: Any, code: Any) -> Any:
+    """The keys of the vector at `row[start]`, with the largest key past the end of `row`."""
+    dtype = row.dtype
+    vector = Vector(dtype)
+
+    def build(builder: Any, row: Any, start: Any, code: Any) -> Any:
+        def convert(raw: Any) -> Any:
+            return _encode(builder, raw, code, dtype)
+
+        return emit_load(builder, vector.ir, row, start, dtype.maxval, convert)
+
+    return emits(vector, (row, types.int64, code), build)
+
+
+@intrinsic
+def decode(_: Any, vector: Any, code: Any) -> Any:
+    """The elements that have these keys: +0.0 for either zero, and one NaN for all."""
+
+    def build(builder: Any, keys: Any, code: Any) -> Any:
+        mask, _, flip = _parts(builder, code, keys.type)
+        number, sign, zero = builder.xor(keys, flip), builder.not_(mask), keys.type(None)
+        negative = builder.icmp_signed("!=", builder.and_(number, sign), zero)
+        return builder.select(negative, builder.or_(builder.sub(zero, number), sign), number)
+
+    return emits(vector, (vector, code), build)

@@ -1,0 +1,85 @@
+"""Sort values without indices: sort the keys, and turn them back into elements.
+
+Only zeros and NaNs share a key while differing in bits, so those are copied from the input.
+"""
+
+import numpy as np
+
+from ..dtypes import Array
+from .codes import Code, Coding, decode, load_keys
+from .counting import sort_keys_by_counting, suits_counting
+from .jit import Kernel
+from .scans import WORD, compare
+from .sorting import sort_in_place
+from .threads import pieces, spread
+from .vectors import (
+    ceiling,
+    count_bits,
+    equal,
+    first_bits,
+    lanes,
+    load,
+    lowest_bit,
+    store,
+)
+
+
+def sort_values(rows: Array, coding: Coding, values: Array) -> None:
+    """Fill `values` with the first elements of each row."""
+    code, flat = coding.code, rows.reshape(-1)
+    if suits_counting(rows):
+        sort_keys_by_counting(rows, code, values)
+        lossy = [coding.is_float]
+    else:
+        keys = values if values.shape == rows.shape else np.empty_like(rows)
+        lossy = []
+        spread(
+            lambda part: lossy.append(_encode(flat[part], code, keys.reshape(-1)[part])),
+            pieces(len(flat), flat.itemsize),
+        )
+        sort_in_place(keys)
+        if keys is not values:
+            values[...] = keys[:, : values.shape[1]]
+    if coding.is_float or code[2]:
+        out = values.reshape(-1)
+        spread(lambda part: _decode(out[part], code, out[part]), pieces(len(out), out.itemsize))
+    if any(lossy):
+        _restore(rows, code, values)
+
+
+@Kernel
+def _encode(row: Array, code: Code, keys: Array) -> bool:
+    """Write the keys, and tell whether decoding them would change any element."""
+    changed = 0
+    for i in range(0, len(row), lanes(row)):
+        vector = load_keys(row, i, code)
+        same = equal(decode(vector, code), load(row, i))
+        changed |= ~same & first_bits(min(len(row) - i, lanes(row)))
+        store(keys, i, vector)
+    return changed != 0
+
+
+@Kernel
+def _decode(keys: Array, code: Code, row: Array) -> None:
+    for i in range(0, len(keys), lanes(keys)):
+        store(row, i, decode(load(keys, i), code))
+
+
+@Kernel
+def _restore(rows: Array, code: Code, values: Array) -> None:
+    """Overwrite the sorted zeros and NaNs with the input's own, in index order."""
+    flip = code[2]
+    for r in range(len(rows)):
+        row = rows[r]
+        for key in (flip, ceiling(rows) ^ flip):
+            rank = found = 0
+            for start in range(0, len(row), WORD):
+                before, tied = compare(row, start, code, key)
+                rank += count_bits(before)
+                found |= tied
+            for start in range(0, len(row) if found else 0, WORD):
+                tied = compare(row, start, code, key)[1]
+                while tied and rank < values.shape[1]:
+                    values[r, rank] = row[start + lowest_bit(tied)]
+                    rank += 1
+                    tied &= tied - 1
