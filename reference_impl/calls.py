@@ -1,11 +1,21 @@
 """A checked call: an op, a shape and arguments, resolved without data."""
 
+from functools import lru_cache
 from math import prod
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from .arguments import as_axis, as_choice, as_count, as_dtype, as_flag, as_shape, check_capacity
+from .arguments import (
+    as_axis,
+    as_choice,
+    as_count,
+    as_dtype,
+    as_flag,
+    as_integer,
+    as_shape,
+    check_capacity,
+)
 from .dtypes import DTYPES, FLOATS, INTEGERS, NAMES
 from .ops import OPS, Op, Shape
 
@@ -30,6 +40,14 @@ class Call(NamedTuple):
 
 def resolve(op: Op, shape: Shape, axis: Any, k: Any = 0) -> Call:
     """Check `axis` and `k` against `shape`."""
+    if axis is not None:
+        axis = as_integer("axis", axis)
+    return _resolve(op.name, shape, axis, as_integer(op.parameters[0], k))
+
+
+@lru_cache(maxsize=256)
+def _resolve(name: str, shape: Shape, axis: int | None, k: int) -> Call:
+    op = _DECLARED[name]
     if axis is None:
         lanes = (1, prod(shape), 1)
     else:

@@ -1,6 +1,8 @@
 """The one core under every op: ranks of the stable order, by the path that suits the size."""
 
 import sys
+from functools import cache
+from types import ModuleType
 from typing import Any
 
 import numpy as np
@@ -22,15 +24,13 @@ def select(
     lanes = x.reshape(call.lanes)
     outer, n, inner = call.lanes
     if _suits_kernels(lanes, call):
-        from .cpu.blocks import fill_ranks
-
         outputs = [
             np.empty((outer, call.picked if values else 0, inner), x.dtype),
             np.empty(
                 (outer, 0 if index_dtype is None else call.picked, inner), index_dtype or INT64
             ),
         ]
-        fill_ranks(lanes, call.depth, descending, *outputs)
+        _kernels().fill_ranks(lanes, call.depth, descending, *outputs)
         return [output for output in outputs if output.size]
     if not (lanes.size and call.picked):
         dtypes = [x.dtype if values else None, index_dtype]
@@ -52,13 +52,18 @@ def mark(x: Array, call: Call, descending: bool) -> Array:
     lanes = x.reshape(call.lanes)
     mask = np.zeros(call.lanes, bool)
     if _suits_kernels(lanes, call):
-        from .cpu.blocks import fill_mask
-
-        fill_mask(lanes, call.depth, descending, mask)
+        _kernels().fill_mask(lanes, call.depth, descending, mask)
     elif mask.size:
         (indices,) = select(lanes, call, descending, False, INT64)
         np.put_along_axis(mask, indices, True, axis=1)
     return mask
+
+
+@cache
+def _kernels() -> ModuleType:
+    from .cpu import blocks
+
+    return blocks
 
 
 def _suits_kernels(lanes: Array, call: Call) -> bool:

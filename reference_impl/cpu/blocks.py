@@ -11,15 +11,15 @@ from .nth import find_nth, mark_first
 from .results import NO_ORIGIN
 from .rows import first_of_rows
 from .threads import available, spread
-from .transpose import copy
+from .transpose import LINE_BYTES, aligned_empty, copy
 
 _BLOCK_BYTES = 1 << 19  # Scratch for one block, which should stay in the second-level cache.
 _SCAN_BYTES = 1 << 22  # The most input in one block, where it needs little scratch.
-_LINE_BYTES = 64
+_TILE_BYTES = 1 << 20  # Rows that must be copied first are copied this much at a time.
 _LONG_ROW_BYTES = 1 << 21
 
-_Solver = Callable[..., None]
-_Output = tuple[Array, np.dtype[Any]]  # An array, and the dtype in which kernels write it.
+_INDEX = SIGNED_OF_SIZE[8]
+_Solver = Callable[[Array, Array, Array], None]
 
 
 def fill_ranks(lanes: Array, depth: int, descending: bool, values: Array, indices: Array) -> None:
@@ -28,7 +28,7 @@ def fill_ranks(lanes: Array, depth: int, descending: bool, values: Array, indice
     All arrays are (outer, length, inner). An output that is not wanted has length 0.
     """
     coding = coding_of(lanes.dtype, descending)
-    picked = max(values.shape[1], indices.shape[1])
+    picked = values.shape[1] or indices.shape[1]
 
     def solve(rows: Array, values: Array, indices: Array) -> None:
         if picked < depth:
@@ -36,50 +36,48 @@ def fill_ranks(lanes: Array, depth: int, descending: bool, values: Array, indice
         else:
             first_of_rows(rows, coding, values, indices)
 
-    signed = SIGNED_OF_SIZE[lanes.itemsize]
-    outputs = [(values.view(signed), signed), (indices, SIGNED_OF_SIZE[8])]
-    scratch = picked * (8 if indices.shape[1] else lanes.itemsize)
-    _run(solve, lanes.view(signed), outputs, scratch)
+    _run(solve, lanes, values, indices, picked * (8 if indices.shape[1] else lanes.itemsize))
 
 
 def fill_mask(lanes: Array, k: int, descending: bool, mask: Array) -> None:
     """Set `mask` true at the first `k` of each row, and false elsewhere."""
     code = coding_of(lanes.dtype, descending).code
-    _run(
-        lambda rows, out: mark_first(rows, code, k, out),
-        lanes.view(SIGNED_OF_SIZE[lanes.itemsize]),
-        [(mask.view(np.int8), SIGNED_OF_SIZE[1])],
-        lanes.shape[1],
-    )
+    no_indices = np.empty_like(mask[:, :0], _INDEX)
+    _run(lambda rows, out, _: mark_first(rows, code, k, out), lanes, mask, no_indices, len(mask[0]))
 
 
-def _run(solve: _Solver, lanes: Array, outputs: list[_Output], scratch: int) -> None:
-    """Call `solve(rows, *outputs)` on every block. Each row needs `scratch` bytes."""
-    source = _as_rows(lanes)
-    outputs = [(_as_rows(array), dtype) for array, dtype in outputs]
-    row_bytes = source.shape[2] * source.itemsize
-    step = max(1, min(_BLOCK_BYTES // scratch, _SCAN_BYTES // row_bytes))
-
-    def solve_rows(rows: Array, targets: list[Array]) -> None:
-        blocks = [slice(start, start + step) for start in range(0, len(rows), step)]
-        _share(lambda b: solve(rows[b], *(target[b] for target in targets)), blocks, row_bytes)
+def _run(solve: _Solver, lanes: Array, values: Array, indices: Array, scratch: int) -> None:
+    """Solve every row, as signed integers. Each row needs about `scratch` bytes."""
+    lanes = lanes.view(SIGNED_OF_SIZE[lanes.itemsize])
+    values = values.view(SIGNED_OF_SIZE[values.itemsize])
+    if lanes.shape[2] == 1 and indices.dtype == _INDEX and _is_ready(lanes):
+        _solve_rows(solve, lanes[..., 0], values[..., 0], indices[..., 0], scratch)
+        return
+    arrays = [_as_rows(array) for array in (lanes, values, indices)]
+    row_bytes = lanes.shape[1] * lanes.itemsize
 
     def solve_tile(tile: tuple[slice, slice]) -> None:
-        part = source[tile]
-        rows = _staged(part, part.dtype)
-        if rows is not part:
-            copy(part, rows)
-        targets = [array[tile] for array, _ in outputs]
-        staged = [_staged(target, dtype) for target, (_, dtype) in zip(targets, outputs)]
-        solve_rows(_flat(rows), [_flat(array) for array in staged])
+        source, *targets = (array[tile] for array in arrays)
+        rows = _staged(source, source.dtype)
+        if rows is not source:
+            copy(source, rows)
+        staged = [_staged(target, dtype) for target, dtype in zip(targets, (values.dtype, _INDEX))]
+        _solve_rows(solve, _flat(rows), _flat(staged[0]), _flat(staged[1]), scratch)
         for array, target in zip(staged, targets):
             if array is not target:
                 copy(array, target)
 
-    if _is_ready(source, source.dtype) and all(_is_ready(*output) for output in outputs):
-        solve_rows(_flat(source), [_flat(array) for array, _ in outputs])
+    _share(solve_tile, _tiles(arrays[0], max(row_bytes, scratch)), row_bytes)
+
+
+def _solve_rows(solve: _Solver, rows: Array, values: Array, indices: Array, scratch: int) -> None:
+    row_bytes = rows.shape[1] * rows.itemsize
+    step = min(_BLOCK_BYTES // scratch, _SCAN_BYTES // row_bytes) or 1
+    if len(rows) <= step:
+        solve(rows, values, indices)
     else:
-        _share(solve_tile, _tiles(source, max(row_bytes, scratch)), row_bytes)
+        blocks = _evenly(len(rows), step)
+        _share(lambda block: solve(rows[block], values[block], indices[block]), blocks, row_bytes)
 
 
 def _share(work: Callable[[Any], None], items: list[Any], row_bytes: int) -> None:
@@ -94,16 +92,17 @@ def _share(work: Callable[[Any], None], items: list[Any], row_bytes: int) -> Non
 def _tiles(source: Array, row_bytes: int) -> list[tuple[slice, slice]]:
     """Groups of rows to copy together. Rows that share cache lines stay in one group."""
     outer, inner, _ = source.shape
-    count = max(1, _BLOCK_BYTES // row_bytes)
-    if source.strides[1] == source.itemsize:
-        per_line = _LINE_BYTES // source.itemsize
-        count = max(per_line, count - count % per_line)
-    layers = max(1, count // inner) if row_bytes * inner <= _BLOCK_BYTES else 1
-    return [
-        (slice(a, a + layers), slice(b, b + count))
-        for a in range(0, outer, layers)
-        for b in range(0, inner, count)
-    ]
+    count = _TILE_BYTES // row_bytes or 1
+    unit = LINE_BYTES // source.itemsize if source.strides[1] == source.itemsize else 1
+    columns = _evenly(inner, max(count, 2 * unit - 1), unit)
+    return [(layers, part) for layers in _evenly(outer, count // inner or 1) for part in columns]
+
+
+def _evenly(length: int, most: int, unit: int = 1) -> list[slice]:
+    """Cut a length into nearly equal slices of about `most`, at multiples of `unit`."""
+    count = -(-length // most)
+    step = -(-length // (count * unit)) * unit
+    return [slice(start, start + step) for start in range(0, length, step)]
 
 
 def _as_rows(lanes: Array) -> Array:
@@ -111,13 +110,14 @@ def _as_rows(lanes: Array) -> Array:
     return lanes.transpose((2, 0, 1) if lanes.shape[2] == 1 else (0, 2, 1))
 
 
-def _is_ready(array: Array, dtype: np.dtype[Any]) -> bool:
-    return array.dtype == dtype and array.flags.c_contiguous and array.flags.aligned
+def _is_ready(array: Array) -> bool:
+    flags = array.flags
+    return flags.c_contiguous and flags.aligned
 
 
 def _staged(array: Array, dtype: np.dtype[Any]) -> Array:
     """The array itself if kernels can use it, or else an empty one that they can."""
-    return array if _is_ready(array, dtype) else np.empty(array.shape, dtype)
+    return array if array.dtype == dtype and _is_ready(array) else aligned_empty(array.shape, dtype)
 
 
 def _flat(array: Array) -> Array:

@@ -12,7 +12,7 @@ from numba import types
 from numba.extending import intrinsic
 
 from ..dtypes import INFINITY_BITS
-from .vectors import I64, Vector, emit_load, emits, fit
+from .vectors import I64, Vector, emit_load, emit_whole_load, emits, fit
 
 # The mask of a float's magnitude, the largest magnitude that is a number, and the bits to flip.
 Code = tuple[int, int, int]
@@ -73,6 +73,18 @@ def load_keys(_: Any, row: Any, start: Any, code: Any) -> Any:
             return _encode(builder, raw, code, dtype)
 
         return emit_load(builder, vector.ir, row, start, dtype.maxval, convert)
+
+    return emits(vector, (row, types.int64, code), build)
+
+
+@intrinsic
+def load_whole_keys(_: Any, row: Any, start: Any, code: Any) -> Any:
+    """The keys of a vector that is known to lie inside `row`."""
+    dtype = row.dtype
+    vector = Vector(dtype)
+
+    def build(builder: Any, row: Any, start: Any, code: Any) -> Any:
+        return _encode(builder, emit_whole_load(builder, vector.ir, row, start), code, dtype)
 
     return emits(vector, (row, types.int64, code), build)
 

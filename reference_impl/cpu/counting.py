@@ -19,7 +19,10 @@ def order_by_counting(
     rows: Array, code: Code, origin: Array, values: Array, indices: Array
 ) -> None:
     parts, counts = _count(rows, code)
-    _accumulate(rows, counts)
+    # Each count becomes the rank of the first element that it counted.
+    by_key = np.ascontiguousarray(counts.transpose(1, 2, 0))
+    _accumulate(by_key.reshape(len(rows), -1), by_key.reshape(len(rows), -1))
+    counts = np.ascontiguousarray(by_key.transpose(2, 0, 1))
 
     def place(p: int) -> None:
         _place(rows, code, parts[p].start, parts[p].stop, counts[p], origin, values, indices)
@@ -51,15 +54,13 @@ def _tally(rows: Array, code: Code, start: int, stop: int, counts: Array) -> Non
 
 
 @Kernel
-def _accumulate(rows: Array, counts: Array) -> None:
-    """Turn each count into the rank of the first element that it counted."""
-    for r in range(len(rows)):
+def _accumulate(counts: Array, ranks: Array) -> None:
+    for r in range(len(counts)):
         total = 0
-        for bucket in range(counts.shape[2]):
-            for part in range(len(counts)):
-                count = counts[part, r, bucket]
-                counts[part, r, bucket] = total
-                total += count
+        for bucket in range(counts.shape[1]):
+            count = counts[r, bucket]
+            ranks[r, bucket] = total
+            total += count
 
 
 @Kernel
@@ -91,6 +92,8 @@ def _repeat(rows: Array, counts: Array, keys: Array) -> None:
         for bucket in range(counts.shape[1]):
             stop = min(start + counts[r, bucket], len(out))
             # The last vector runs past `stop`, into places that later keys overwrite.
-            for i in range(start, stop, lanes(rows)):
-                store(out, i, splat(rows, bucket + ~ceiling(rows)))
+            key = splat(rows, bucket + ~ceiling(rows))
+            store(out, start, key)
+            for i in range(start + lanes(rows), stop, lanes(rows)):
+                store(out, i, key)
             start = stop

@@ -4,8 +4,8 @@ from ..dtypes import Array
 from .codes import Code, key_of
 from .jit import Kernel, helper
 from .results import put
-from .scans import WORD, compare, find_cut
-from .vectors import count_bits, lowest_bit
+from .scans import compare, find_cut
+from .vectors import WORD, count_bits, lowest_bit
 
 
 @helper

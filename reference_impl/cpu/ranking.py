@@ -1,48 +1,52 @@
-"""Order short rows by counting, for each element, the keys below its own. No branch on data."""
+"""Order short rows by counting, for each element, those that come before it."""
 
 import numpy as np
+from numba import carray
 
 from ..dtypes import Array
 from .codes import Code, load_keys
 from .jit import Kernel
 from .results import put, wanted
-from .vectors import above, increment, lanes, load, splat, store
+from .vectors import (
+    WORD,
+    above,
+    below,
+    first_bits,
+    increment,
+    lanes,
+    load,
+    lowest_bit,
+    not_below,
+    splat,
+    stack_word,
+    store,
+)
 
-LONGEST = 64
-
-
-def order_by_ranking(rows: Array, code: Code, origin: Array, values: Array, indices: Array) -> None:
-    keys, ranks = np.empty((2, LONGEST), rows.dtype)
-    seen, order = np.empty((2, LONGEST), np.int8)
-    _rank(rows, code, keys, ranks, seen, order, origin, values, indices)
+LONGEST = WORD
 
 
 @Kernel
-def _rank(
-    rows: Array,
-    code: Code,
-    keys: Array,
-    ranks: Array,
-    seen: Array,
-    order: Array,
-    origin: Array,
-    values: Array,
-    indices: Array,
-) -> None:
-    n = rows.shape[1]
+def order_by_ranking(rows: Array, code: Code, origin: Array, values: Array, indices: Array) -> None:
+    n, k, step = rows.shape[1], wanted(values, indices), lanes(rows)
+    keys, ranks = carray(stack_word(rows), WORD), carray(stack_word(rows), WORD)
     for r in range(len(rows)):
-        for i in range(0, n, lanes(rows)):
+        for i in range(0, n, step):
             store(keys, i, load_keys(rows[r], i, code))
-        for i in range(0, n, lanes(rows)):
+        picked = 0
+        for i in range(0, n, step):
             own, count = load(keys, i), splat(rows, 0)
-            for j in range(n):
-                count = increment(above(own, keys[j]), count)
+            # A tie counts against the lanes that stand after it.
+            for j in range(i):
+                count = increment(not_below(own, keys[j]), count)
+            for j in range(i, min(i + step, n)):
+                key = keys[np.uint64(j)]
+                count = increment(above(own, key) | not_below(own, key) & -2 << (j - i), count)
+            for j in range(i + step, n):
+                count = increment(above(own, keys[np.uint64(j)]), count)
             store(ranks, i, count)
-        # Ties have one rank, and take the places from there on in index order.
-        store(seen, 0, splat(seen, 0))
-        for j in range(n):
-            rank = np.uint8(ranks[j])
-            order[np.uint8(rank + seen[rank])] = j
-            seen[rank] += 1
-        for j in range(wanted(values, indices)):
-            put(rows, origin, r, order[j], j, values, indices)
+            picked |= below(count, k) << i
+        picked &= first_bits(n)
+        for _ in range(k):
+            j = lowest_bit(picked)
+            put(rows, origin, r, j, ranks[j], values, indices)
+            picked &= picked - 1

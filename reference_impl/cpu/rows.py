@@ -20,7 +20,7 @@ def first_of_rows(rows: Array, coding: Coding, values: Array, indices: Array) ->
     n, k = rows.shape[1], wanted(values, indices)
     parts = pieces(n, rows.itemsize, shortest=64 * k) if len(rows) == 1 else [slice(0, n)]
     if k == 1 and len(parts) == 1:
-        find_best(rows, coding.code, values, indices)
+        find_best(rows, coding.code, NO_ORIGIN, values, indices)
         return
     if k > 1 and (done := finish_presorted(rows, coding.code, values, indices)):
         if done == len(rows):
@@ -38,18 +38,16 @@ def _shortlist_in_parts(
     row: Array, coding: Coding, k: int, parts: list[slice]
 ) -> tuple[Array, Array]:
     """Join the shortlists of the parts of one row, each made by its own thread."""
-    made = {}
 
-    def make(part: slice) -> None:
+    def make(part: slice) -> tuple[Array, Array]:
         if k == 1:
             kept, origin = np.empty((1, 1), row.dtype), np.empty((1, 1), np.int64)
-            find_best(row[:, part], coding.code, kept, origin)
+            find_best(row[:, part], coding.code, NO_ORIGIN, kept, origin)
         else:
             kept, origin = shortlist(row[:, part], coding, k)
-        made[part.start] = kept, origin + part.start
+        return kept, origin + part.start
 
-    spread(make, parts)
-    kept, origin = zip(*(made[part.start] for part in parts))
+    kept, origin = zip(*spread(make, parts))
     return np.concatenate(kept, axis=1), np.concatenate(origin, axis=1, dtype=np.int32)
 
 
@@ -58,7 +56,7 @@ def _order(rows: Array, coding: Coding, origin: Array, values: Array, indices: A
     values_only = not indices.shape[1]
     if n <= (16 if values_only and rows.itemsize > 1 else ranking.LONGEST):
         ranking.order_by_ranking(rows, coding.code, origin, values, indices)
-    elif values_only:
+    elif values_only and (rows.itemsize > 1 or n >= 1024):
         sort_values(rows, coding, values)
     elif suits_counting(rows):
         order_by_counting(rows, coding.code, origin, values, indices)

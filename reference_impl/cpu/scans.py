@@ -4,6 +4,7 @@ from ..dtypes import Array
 from .codes import Code, load_keys
 from .jit import helper, inlined
 from .vectors import (
+    WORD,
     above,
     below,
     ceiling,
@@ -19,7 +20,6 @@ from .vectors import (
     splat,
 )
 
-WORD = 64  # The elements that one mask covers.
 STRETCH = 16  # The vectors that share one minimum, so that a later pass can skip them.
 
 

@@ -10,9 +10,10 @@ import numpy as np
 from ..dtypes import Array
 from .codes import Code, Coding, load_keys
 from .jit import Kernel, helper
-from .scans import STRETCH, WORD, compare, find_cut
+from .scans import STRETCH, compare, find_cut
 from .vectors import (
     VECTOR_BYTES,
+    WORD,
     ceiling,
     count_bits,
     frozen,
@@ -21,6 +22,7 @@ from .vectors import (
     load,
     lowest_bit,
     minimum,
+    prefetch,
     splat,
     store,
 )
@@ -95,6 +97,7 @@ def _fold(row: Array, code: Code, minima: Array, floors: Array) -> None:
         start = stretch * STRETCH * step
         low = top
         for i in range(start, min(start + STRETCH * step, len(row)), step):
+            prefetch(row, i)
             keys = load_keys(row, i, code)
             low = minimum(low, keys)
             store(minima, group, minimum(load(minima, group), keys))

@@ -11,6 +11,7 @@ from typing import TypeVar
 from ..arguments import as_integer
 
 _Item = TypeVar("_Item")
+_Result = TypeVar("_Result")
 _VARIABLE = "TIEBREAK_THREADS"
 _PIECE_BYTES = 1 << 20  # A smaller piece takes less time to read than a thread takes to wake.
 
@@ -46,29 +47,31 @@ def available() -> int:
 
 def pieces(length: int, itemsize: int, shortest: int = 1) -> list[slice]:
     """Split a run of elements evenly, among as many threads as it can keep busy."""
-    count = min(length * itemsize // _PIECE_BYTES, length // shortest)
-    count = min(count, available()) if count > 1 else 1
+    if length * itemsize < 2 * _PIECE_BYTES or length < 2 * shortest:
+        return [slice(0, length)]
+    count = min(length * itemsize // _PIECE_BYTES, length // shortest, available())
     return [slice(*ends) for ends in pairwise(length * i // count for i in range(count + 1))]
 
 
-def spread(work: Callable[[_Item], object], items: Sequence[_Item]) -> None:
-    """Call `work` on every item, on this thread and on the pool's."""
-    threads = available() if len(items) > 1 else 1
+def spread(work: Callable[[_Item], _Result], items: Sequence[_Item]) -> list[_Result]:
+    """Return `work` of every item, computed on this thread and on the pool's."""
+    if len(items) == 1:
+        return [work(items[0])]
+    threads = available()
     if threads == 1:
-        for item in items:
-            work(item)
-        return
-    queue = list(reversed(items))
+        return [work(item) for item in items]
+    results: dict[int, _Result] = {}
+    queue = list(reversed(range(len(items))))
 
     def drain() -> None:
         _local.busy = True
         try:
             while True:
                 try:
-                    item = queue.pop()
+                    i = queue.pop()
                 except IndexError:
                     return
-                work(item)
+                results[i] = work(items[i])
         finally:
             queue.clear()  # After an error or an interrupt, the other threads stop too.
             _local.busy = False
@@ -83,6 +86,7 @@ def spread(work: Callable[[_Item], object], items: Sequence[_Item]) -> None:
     for future in futures:
         if not future.cancel():
             future.result()
+    return [results[i] for i in range(len(items))]
 
 
 @cache

@@ -1,5 +1,6 @@
 """Copy between layouts, in square tiles transposed in registers where the layouts are crossed."""
 
+from math import prod
 from typing import Any
 
 import numpy as np
@@ -8,12 +9,14 @@ from numba import types
 from numba.extending import intrinsic
 
 from ..dtypes import Array
-from .jit import StridedKernel
+from .jit import Kernel, StridedKernel
 from .threads import pieces, spread
-from .vectors import I32, I64, emits
+from .vectors import I32, I64, emits, lanes, load, store
 
+LINE_BYTES = 64
+_SMALL = 4096
 _TILE = 8
-_PANEL = 64  # Tiles are visited in panels of this side, so that cache lines are used whole.
+_PANEL_ROWS, _PANEL_BYTES = 32, 512
 
 
 def copy(source: Array, target: Array) -> None:
@@ -21,37 +24,60 @@ def copy(source: Array, target: Array) -> None:
     size = source.itemsize
     if source.strides[2] == size == target.strides[1]:
         source, target = source.swapaxes(1, 2), target.swapaxes(1, 2)
-    if source.dtype != target.dtype or not source.strides[1] == size == target.strides[2]:
+    crossed = source.strides[1] == size == target.strides[2]
+    if not crossed or source.dtype != target.dtype or source.size < _SMALL:
         np.copyto(target, source, casting="unsafe")
         return
     axis = 1 if source.shape[1] > source.shape[2] else 2
     parts = pieces(source.shape[axis], source.nbytes // source.shape[axis])
     regions = [(slice(None),) * axis + (part,) for part in parts]
-    spread(lambda region: _transpose(source[region], target[region]), regions)
+
+    def copy_region(region: tuple[slice, ...]) -> None:
+        panel = aligned_empty((1, _PANEL_ROWS, _PANEL_BYTES // size), source.dtype)
+        _transpose(source[region], panel, target[region])
+
+    spread(copy_region, regions)
+
+
+def aligned_empty(shape: tuple[int, ...], dtype: np.dtype[Any]) -> Array:
+    """An empty array that starts on a cache line."""
+    memory = np.empty(prod(shape) * dtype.itemsize + LINE_BYTES, np.uint8)
+    return np.ndarray(shape, dtype, memory, _to_next_line(memory))
+
+
+@Kernel
+def _to_next_line(memory: Array) -> int:
+    return -np.int64(memory.ctypes.data) % LINE_BYTES
 
 
 @StridedKernel
-def _transpose(source: Array, target: Array) -> None:
-    """Copy from an array that is contiguous along axis 1 to one that is along axis 2."""
-    count, height, width = source.shape
-    tall, wide = height - height % _TILE, width - width % _TILE
-    for a in range(count):
-        for top in range(0, tall, _PANEL):
-            for left in range(0, wide, _PANEL):
-                for i in range(top, min(top + _PANEL, tall), _TILE):
-                    for j in range(left, min(left + _PANEL, wide), _TILE):
-                        _copy_tile(source, target, a, i, j)
-        for i in range(height if wide < width else 0):
-            for j in range(wide, width):
-                target[a, i, np.uint64(j)] = source[a, i, np.uint64(j)]
-        for left in range(0, wide, _PANEL):
-            for i in range(tall, height):
-                for j in range(left, min(left + _PANEL, wide)):
-                    target[a, np.uint64(i), np.uint64(j)] = source[a, np.uint64(i), np.uint64(j)]
+def _transpose(source: Array, panel: Array, target: Array) -> None:
+    """Copy from an array that is contiguous along axis 1 to one that is along axis 2.
+
+    Tiles go through a small panel, so that the target is written in long runs. Short writes to
+    rows that lie a power of two apart would evict each other from the cache.
+    """
+    _, rows, columns = panel.shape
+    for a in range(len(source)):
+        for top in range(0, source.shape[1], rows):
+            for left in range(0, source.shape[2], columns):
+                part = source[a:, top : top + rows, left : left + columns]
+                _, height, width = part.shape
+                tall, wide = height - height % _TILE, width - width % _TILE
+                for j in range(0, wide, _TILE):
+                    for i in range(0, tall, _TILE):
+                        _copy_tile(part, panel, i, j)
+                for i in range(height):
+                    line, out = panel[0, i], target[a, top + i, left : left + width]
+                    for j in range(wide if i < tall else 0, width):
+                        line[np.uint64(j)] = part[0, i, np.uint64(j)]
+                    for j in range(0, width, lanes(line)):
+                        store(out, j, load(line, j))
 
 
 @intrinsic
-def _copy_tile(_: Any, source: Any, target: Any, a: Any, i: Any, j: Any) -> Any:
+def _copy_tile(_: Any, source: Any, target: Any, i: Any, j: Any) -> Any:
+    """Copy the tile whose corner is at `[0, i, j]`."""
     line = ir.VectorType(ir.IntType(source.dtype.bitwidth), _TILE)
     half = _TILE // 2
     zips = [
@@ -61,7 +87,7 @@ def _copy_tile(_: Any, source: Any, target: Any, a: Any, i: Any, j: Any) -> Any:
 
     def address(builder: Any, array: Any, index: list[Any], axis: int, step: int) -> Any:
         offset = I64(0)
-        for d, position in enumerate(index):
+        for d, position in enumerate(index, 1):
             position = builder.add(position, I64(step if d == axis else 0))
             stride = builder.extract_value(array.strides, d)
             offset = builder.add(offset, builder.mul(position, stride))
@@ -80,4 +106,4 @@ def _copy_tile(_: Any, source: Any, target: Any, a: Any, i: Any, j: Any) -> Any:
         for n, value in enumerate(lines):
             builder.store(value, address(builder, target, list(corner), 1, n), align=1)
 
-    return emits(types.none, (source, target, types.int64, types.int64, types.int64), build)
+    return emits(types.none, (source, target, types.int64, types.int64), build)

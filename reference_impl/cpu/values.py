@@ -3,16 +3,20 @@
 Only zeros and NaNs share a key while differing in bits, so those are copied from the input.
 """
 
+from collections.abc import Callable
+from typing import Any
+
 import numpy as np
 
 from ..dtypes import Array
 from .codes import Code, Coding, decode, load_keys
 from .counting import sort_keys_by_counting, suits_counting
 from .jit import Kernel
-from .scans import WORD, compare
+from .scans import compare
 from .sorting import sort_in_place
 from .threads import pieces, spread
 from .vectors import (
+    WORD,
     ceiling,
     count_bits,
     equal,
@@ -20,31 +24,39 @@ from .vectors import (
     lanes,
     load,
     lowest_bit,
+    prefetch,
     store,
 )
 
 
 def sort_values(rows: Array, coding: Coding, values: Array) -> None:
     """Fill `values` with the first elements of each row."""
-    code, flat = coding.code, rows.reshape(-1)
+    code, lossy = coding.code, coding.is_float
+    own_keys = not coding.is_float and not code[2]
     if suits_counting(rows):
         sort_keys_by_counting(rows, code, values)
-        lossy = [coding.is_float]
     else:
         keys = values if values.shape == rows.shape else np.empty_like(rows)
-        lossy = []
-        spread(
-            lambda part: lossy.append(_encode(flat[part], code, keys.reshape(-1)[part])),
-            pieces(len(flat), flat.itemsize),
-        )
+        lossy = any(_map(_copy if own_keys else _encode, rows, code, keys))
         sort_in_place(keys)
         if keys is not values:
             values[...] = keys[:, : values.shape[1]]
-    if coding.is_float or code[2]:
-        out = values.reshape(-1)
-        spread(lambda part: _decode(out[part], code, out[part]), pieces(len(out), out.itemsize))
-    if any(lossy):
+    if not own_keys:
+        _map(_decode, values, code, values)
+    if lossy:
         _restore(rows, code, values)
+
+
+def _map(kernel: Callable[..., Any], source: Array, code: Code, target: Array) -> list[Any]:
+    """Run an elementwise kernel, on several threads if the arrays are large."""
+    source, target = source.ravel(), target.ravel()
+    return spread(
+        lambda part: kernel(source[part], code, target[part]), pieces(len(source), source.itemsize)
+    )
+
+
+def _copy(row: Array, code: Code, keys: Array) -> None:
+    keys[...] = row
 
 
 @Kernel
@@ -52,6 +64,7 @@ def _encode(row: Array, code: Code, keys: Array) -> bool:
     """Write the keys, and tell whether decoding them would change any element."""
     changed = 0
     for i in range(0, len(row), lanes(row)):
+        prefetch(row, i)
         vector = load_keys(row, i, code)
         same = equal(decode(vector, code), load(row, i))
         changed |= ~same & first_bits(min(len(row) - i, lanes(row)))

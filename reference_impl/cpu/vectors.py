@@ -13,6 +13,8 @@ from numba.core import cgutils
 from numba.extending import intrinsic, models, register_model
 
 VECTOR_BYTES = 64
+WORD = 64  # The elements that one mask can cover.
+_PREFETCH_BYTES = 4096
 I32, I64 = ir.IntType(32), ir.IntType(64)
 
 
@@ -66,8 +68,12 @@ def _suffix(kind: Any) -> str:
     return f"v{kind.count}i{kind.element.width}"
 
 
+def _positions(kind: Any) -> Any:
+    return kind(list(range(kind.count)))
+
+
 def _lanes_below(builder: Any, kind: Any, count: Any) -> Any:
-    return builder.icmp_signed("<", kind(list(range(kind.count))), fit(builder, count, kind))
+    return builder.icmp_signed("<", _positions(kind), fit(builder, count, kind))
 
 
 def _window(builder: Any, kind: Any, row: Any, start: Any) -> tuple[Any, Any, Any]:
@@ -75,6 +81,10 @@ def _window(builder: Any, kind: Any, row: Any, start: Any) -> tuple[Any, Any, An
     pointer = builder.bitcast(builder.gep(row.data, [start]), kind.as_pointer())
     left = builder.sub(row.nitems, start)
     return pointer, left, builder.icmp_signed(">=", left, I64(kind.count))
+
+
+def emit_whole_load(builder: Any, kind: Any, row: Any, start: Any) -> Any:
+    return builder.load(_window(builder, kind, row, start)[0], align=1, typ=kind)
 
 
 def emit_load(
@@ -85,7 +95,7 @@ def emit_load(
     slot = cgutils.alloca_once(builder, kind)
     with builder.if_else(whole, likely=True) as (full, partial):
         with full:
-            builder.store(convert(builder.load(pointer, align=1, typ=kind)), slot)
+            builder.store(convert(emit_whole_load(builder, kind, row, start)), slot)
         with partial:
             live = _lanes_below(builder, kind, left)
             name = f"llvm.masked.load.{_suffix(kind)}.p0"
@@ -142,9 +152,44 @@ def splat(_: Any, array: Any, value: Any) -> Any:
 
 
 @intrinsic
+def ramp(_: Any, array: Any, first: Any) -> Any:
+    """A vector of the array's dtype that counts up from `first`."""
+    vector = Vector(array.dtype)
+
+    def build(builder: Any, _: Any, first: Any) -> Any:
+        return builder.add(_positions(vector.ir), fit(builder, first, vector.ir))
+
+    return emits(vector, (array, types.int64), build)
+
+
+@intrinsic
+def stack_word(_: Any, array: Any) -> Any:
+    """A pointer to `WORD` elements of the array's dtype on the stack, aligned for vectors."""
+
+    def build(builder: Any, _: Any) -> Any:
+        pointer = cgutils.alloca_once(builder, ir.IntType(array.dtype.bitwidth), size=WORD)
+        pointer.align = VECTOR_BYTES
+        return pointer
+
+    return emits(types.CPointer(array.dtype), (array,), build)
+
+
+@intrinsic
 def frozen(_: Any, array: Any) -> Any:
     """The array typed as read-only, so that a helper compiles once for inputs and scratch."""
     return emits(array.copy(readonly=True), (array,), lambda _, array: array._getvalue())
+
+
+@intrinsic
+def prefetch(_: Any, row: Any, start: Any) -> Any:
+    """Ask for the memory some way after `row[start]`. Beyond the array, this does nothing."""
+
+    def build(builder: Any, row: Any, start: Any) -> None:
+        here = builder.bitcast(builder.gep(row.data, [start]), ir.IntType(8).as_pointer())
+        ahead = builder.gep(here, [I64(_PREFETCH_BYTES)])
+        _call(builder, "llvm.prefetch.p0", ir.VoidType(), ahead, I32(0), I32(3), I32(1))
+
+    return emits(types.none, (row, types.int64), build)
 
 
 def _lanewise(name: str) -> Any:
@@ -173,6 +218,7 @@ def _comparison(operator: str) -> Any:
 minimum, maximum = _lanewise("smin"), _lanewise("smax")
 least, greatest = _reduction("smin"), _reduction("smax")
 below, above, equal = _comparison("<"), _comparison(">"), _comparison("==")
+not_below = _comparison(">=")
 
 
 def _flags(builder: Any, mask: Any, kind: Any) -> Any:
@@ -211,6 +257,16 @@ def lowest_bit(_: Any, mask: Any) -> Any:
     return emits(
         types.int64, (types.int64,), lambda builder, mask: builder.cttz(mask, cgutils.false_bit)
     )
+
+
+@intrinsic
+def highest_bit(_: Any, mask: Any) -> Any:
+    """The position of the highest set bit, or -1."""
+
+    def build(builder: Any, mask: Any) -> Any:
+        return builder.sub(I64(63), builder.ctlz(mask, cgutils.false_bit))
+
+    return emits(types.int64, (types.int64,), build)
 
 
 @intrinsic
