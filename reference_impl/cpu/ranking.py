@@ -1,7 +1,6 @@
 """Order short rows by counting, for each element, those that come before it."""
 
 import numpy as np
-from numba import carray
 
 from ..dtypes import Array
 from .codes import Code, load_keys
@@ -28,7 +27,7 @@ LONGEST = WORD
 @Kernel
 def order_by_ranking(rows: Array, code: Code, origin: Array, values: Array, indices: Array) -> None:
     n, k, step = rows.shape[1], wanted(values, indices), lanes(rows)
-    keys, ranks = carray(stack_word(rows), WORD), carray(stack_word(rows), WORD)
+    keys, ranks = stack_word(rows), stack_word(rows)
     for r in range(len(rows)):
         for i in range(0, n, step):
             store(keys, i, load_keys(rows[r], i, code))

@@ -164,14 +164,19 @@ def ramp(_: Any, array: Any, first: Any) -> Any:
 
 @intrinsic
 def stack_word(_: Any, array: Any) -> Any:
-    """A pointer to `WORD` elements of the array's dtype on the stack, aligned for vectors."""
+    """An array of `WORD` elements of this array's dtype, on the stack and aligned for vectors."""
+    kind, size = types.Array(array.dtype, 1, "C"), array.dtype.bitwidth // 8
 
-    def build(builder: Any, _: Any) -> Any:
-        pointer = cgutils.alloca_once(builder, ir.IntType(array.dtype.bitwidth), size=WORD)
-        pointer.align = VECTOR_BYTES
-        return pointer
+    def generate(context: Any, builder: Any, *_: Any) -> Any:
+        data = cgutils.alloca_once(builder, ir.IntType(8 * size), size=WORD)
+        data.align = VECTOR_BYTES
+        made = context.make_array(kind)(context, builder)
+        context.populate_array(
+            made, data=data, shape=[I64(WORD)], strides=[I64(size)], itemsize=size, meminfo=None
+        )
+        return made._getvalue()
 
-    return emits(types.CPointer(array.dtype), (array,), build)
+    return kind(array), generate
 
 
 @intrinsic
