@@ -99,6 +99,13 @@ def as_choice(name: str, value: Any, choices: Collection[str]) -> str:
     return value
 
 
+def last_length(x: Array) -> int:
+    """The length of the last axis, which `x` must have."""
+    if not x.ndim:
+        raise ValueError("x must have rank 1 or more; got rank 0")
+    return x.shape[-1]
+
+
 def check_capacity(name: str, dtype: np.dtype[Any], n: int) -> None:
     """Refuse an index dtype that cannot hold every index of an axis of length `n` exactly."""
     if n > _CAPACITY[dtype]:

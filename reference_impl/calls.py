@@ -16,7 +16,7 @@ from .arguments import (
     as_shape,
     check_capacity,
 )
-from .dtypes import DTYPES, FLOATS, INTEGERS, NAMES
+from .dtypes import DTYPES, FLOATS, INT64, INTEGERS, NAMES
 from .ops import OPS, Op, Shape
 
 # `topk_values` and `topk_indices` are `topk` with one of its outputs.
@@ -40,9 +40,9 @@ class Call(NamedTuple):
 
 def resolve(op: Op, shape: Shape, axis: Any, k: Any = 0) -> Call:
     """Check `axis` and `k` against `shape`."""
-    if axis is not None:
+    if type(axis) is not int and axis is not None:
         axis = as_integer("axis", axis)
-    return _resolve(op.name, shape, axis, as_integer(op.parameters[0], k))
+    return _resolve(op.name, shape, axis, k if type(k) is int else as_integer(op.parameters[0], k))
 
 
 @lru_cache(maxsize=256)
@@ -63,6 +63,8 @@ def _resolve(name: str, shape: Shape, axis: int | None, k: int) -> Call:
 
 
 def as_index_dtype(value: Any, call: Call) -> np.dtype[Any]:
+    if type(value) is str and value == "int64":  # The default, which holds any index.
+        return INT64
     dtype = as_dtype("index_dtype", value, INTEGERS)
     check_capacity("index_dtype", dtype, call.lanes[1])
     return dtype

@@ -8,13 +8,12 @@ from typing import Any
 import numpy as np
 
 from .calls import Call
-from .dtypes import DTYPES, Array, bits
+from .dtypes import INT64, Array, bits
 from .general import first_indices, take
 from .keys import order_keys
 
 KERNEL_ELEMENTS = 1 << 15
 """Inputs of this many elements or more go to the compiled kernels."""
-INT64 = DTYPES["int64"]
 
 
 def select(
@@ -24,14 +23,13 @@ def select(
     lanes = x.reshape(call.lanes)
     outer, n, inner = call.lanes
     if _suits_kernels(lanes, call):
-        outputs = [
-            np.empty((outer, call.picked if values else 0, inner), x.dtype),
-            np.empty(
-                (outer, 0 if index_dtype is None else call.picked, inner), index_dtype or INT64
-            ),
-        ]
-        _kernels().fill_ranks(lanes, call.depth, descending, *outputs)
-        return [output for output in outputs if output.size]
+        wanted = index_dtype is not None
+        found = np.empty((outer, call.picked if values else 0, inner), x.dtype)
+        places = np.empty(
+            (outer, call.picked if wanted else 0, inner), index_dtype if wanted else INT64
+        )
+        _kernels().fill_ranks(lanes, call.depth, descending, found, places)
+        return [found, places] if values and wanted else [found if values else places]
     if not (lanes.size and call.picked):
         dtypes = [x.dtype if values else None, index_dtype]
         return [np.empty((outer, call.picked, inner), d) for d in dtypes if d is not None]

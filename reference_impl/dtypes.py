@@ -16,6 +16,7 @@ NAMES = ("bool", *INTEGERS, *FLOATS)
 DTYPES: dict[str, np.dtype[Any]] = {
     name: np.dtype(ml_dtypes.bfloat16 if name == "bfloat16" else name) for name in NAMES
 }
+INT64 = DTYPES["int64"]
 # `dtype.name` is computed in Python on each access, which is slow beside a small call.
 NAME_OF = {dtype: name for name, dtype in DTYPES.items()}
 UNSIGNED_OF_SIZE = {DTYPES[name].itemsize: DTYPES[name] for name in UNSIGNED}

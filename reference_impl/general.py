@@ -63,7 +63,7 @@ def _first(keys: Array, k: int) -> Array:
 def _first_packed(keys: Array, k: int, key_bits: int) -> Array:
     n = keys.shape[1]
     index_bits = (n - 1).bit_length()
-    packed = keys.astype(np.uint32 if key_bits + index_bits <= 32 else np.uint64)
+    packed: Array = keys.astype(np.uint32 if key_bits + index_bits <= 32 else np.uint64)
     packed <<= index_bits
     packed |= np.arange(n, dtype=packed.dtype, like=keys)
     if 2 * k <= n and n > 256:

@@ -11,8 +11,8 @@ from numpy.typing import ArrayLike
 
 from .arguments import as_array, as_dtype, as_flag, check_shape
 from .calls import Call, resolve
-from .dispatch import INT64, select
-from .dtypes import FLOATS, INTEGERS, NAME_OF, Array
+from .dispatch import select
+from .dtypes import FLOATS, INT64, INTEGERS, NAME_OF, Array
 from .forward import Axis
 from .ops import OPS
 

@@ -5,8 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from ..dtypes import SIGNED_OF_SIZE, Array
+from ..dtypes import INT64, SIGNED_OF_SIZE, Array
 from .codes import coding_of
+from .columns import first_of_columns, suits_columns
 from .nth import find_nth, mark_first
 from .results import NO_ORIGIN
 from .rows import first_of_rows
@@ -18,7 +19,6 @@ _SCAN_BYTES = 1 << 22  # The most input in one block, where it needs little scra
 _TILE_BYTES = 1 << 20  # Rows that must be copied first are copied this much at a time.
 _LONG_ROW_BYTES = 1 << 21
 
-_INDEX = SIGNED_OF_SIZE[8]
 _Solver = Callable[[Array, Array, Array], None]
 
 
@@ -29,6 +29,13 @@ def fill_ranks(lanes: Array, depth: int, descending: bool, values: Array, indice
     """
     coding = coding_of(lanes.dtype, descending)
     picked = values.shape[1] or indices.shape[1]
+
+    if lanes.shape[2] > 1 and picked == depth and suits_columns(lanes, depth):
+        wide = _staged(indices, INT64)
+        first_of_columns(_signed(lanes), coding.code, _signed(values), wide)
+        if wide is not indices:
+            indices[...] = wide
+        return
 
     def solve(rows: Array, values: Array, indices: Array) -> None:
         if picked < depth:
@@ -42,15 +49,14 @@ def fill_ranks(lanes: Array, depth: int, descending: bool, values: Array, indice
 def fill_mask(lanes: Array, k: int, descending: bool, mask: Array) -> None:
     """Set `mask` true at the first `k` of each row, and false elsewhere."""
     code = coding_of(lanes.dtype, descending).code
-    no_indices = np.empty_like(mask[:, :0], _INDEX)
+    no_indices = np.empty_like(mask[:, :0], INT64)
     _run(lambda rows, out, _: mark_first(rows, code, k, out), lanes, mask, no_indices, len(mask[0]))
 
 
 def _run(solve: _Solver, lanes: Array, values: Array, indices: Array, scratch: int) -> None:
     """Solve every row, as signed integers. Each row needs about `scratch` bytes."""
-    lanes = lanes.view(SIGNED_OF_SIZE[lanes.itemsize])
-    values = values.view(SIGNED_OF_SIZE[values.itemsize])
-    if lanes.shape[2] == 1 and indices.dtype == _INDEX and _is_ready(lanes):
+    lanes, values = _signed(lanes), _signed(values)
+    if lanes.shape[2] == 1 and indices.dtype is INT64 and _is_ready(lanes):
         _solve_rows(solve, lanes[..., 0], values[..., 0], indices[..., 0], scratch)
         return
     arrays = [_as_rows(array) for array in (lanes, values, indices)]
@@ -61,7 +67,7 @@ def _run(solve: _Solver, lanes: Array, values: Array, indices: Array, scratch: i
         rows = _staged(source, source.dtype)
         if rows is not source:
             copy(source, rows)
-        staged = [_staged(target, dtype) for target, dtype in zip(targets, (values.dtype, _INDEX))]
+        staged = [_staged(target, dtype) for target, dtype in zip(targets, (values.dtype, INT64))]
         _solve_rows(solve, _flat(rows), _flat(staged[0]), _flat(staged[1]), scratch)
         for array, target in zip(staged, targets):
             if array is not target:
@@ -108,6 +114,10 @@ def _evenly(length: int, most: int, unit: int = 1) -> list[slice]:
 def _as_rows(lanes: Array) -> Array:
     """View (outer, length, inner) with the ordered axis last, and the rows next to it."""
     return lanes.transpose((2, 0, 1) if lanes.shape[2] == 1 else (0, 2, 1))
+
+
+def _signed(array: Array) -> Array:
+    return array.view(SIGNED_OF_SIZE[array.itemsize])
 
 
 def _is_ready(array: Array) -> bool:

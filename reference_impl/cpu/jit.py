@@ -47,11 +47,12 @@ class Kernel:
 
     def __call__(self, *arguments: Any) -> Any:
         dtype = arguments[0].dtype
-        if dtype not in self._compiled:
+        compiled = self._compiled.get(dtype)
+        if compiled is None:
             with _compiling:
-                if dtype not in self._compiled:
-                    self._compiled[dtype] = self._compile(arguments)
-        return self._compiled[dtype](*arguments)
+                compiled = self._compiled.get(dtype) or self._compile(arguments)
+                self._compiled[dtype] = compiled
+        return compiled(*arguments)
 
     def _compile(self, arguments: tuple[Any, ...]) -> Callable[..., Any]:
         signature = tuple(

@@ -47,7 +47,7 @@ def aligned_empty(shape: tuple[int, ...], dtype: np.dtype[Any]) -> Array:
 
 @Kernel
 def _to_next_line(memory: Array) -> int:
-    return -np.int64(memory.ctypes.data) % LINE_BYTES
+    return int(-np.int64(memory.ctypes.data) % LINE_BYTES)
 
 
 @StridedKernel

@@ -1,1 +1,5 @@
-"""Other systems' ordering ops."""
+"""Other systems' signatures and rules, translated onto the reference's ops."""
+
+from . import cann, mxnet, nd4j, nnapi, popart
+
+__all__ = ["cann", "mxnet", "nd4j", "nnapi", "popart"]
