@@ -43,7 +43,8 @@ def fill_ranks(lanes: Array, depth: int, descending: bool, values: Array, indice
         else:
             first_of_rows(rows, coding, values, indices)
 
-    _run(solve, lanes, values, indices, picked * (8 if indices.shape[1] else lanes.itemsize))
+    sorts_values = picked == lanes.shape[1] and not indices.shape[1]
+    _run(solve, lanes, values, indices, picked * (lanes.itemsize if sorts_values else 8))
 
 
 def fill_mask(lanes: Array, k: int, descending: bool, mask: Array) -> None:

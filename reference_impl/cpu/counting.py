@@ -4,7 +4,7 @@ import numpy as np
 
 from ..dtypes import Array
 from .codes import Code, key_of
-from .jit import Kernel
+from .jit import Kernel, inlined
 from .results import put, wanted
 from .threads import pieces, spread
 from .vectors import ceiling, lanes, splat, store
@@ -18,53 +18,92 @@ def suits_counting(rows: Array) -> bool:
 def order_by_counting(
     rows: Array, code: Code, origin: Array, values: Array, indices: Array
 ) -> None:
-    parts, counts = _count(rows, code)
-    # Each count becomes the rank of the first element that it counted.
-    by_key = np.ascontiguousarray(counts.transpose(1, 2, 0))
-    _accumulate(by_key.reshape(len(rows), -1), by_key.reshape(len(rows), -1))
-    counts = np.ascontiguousarray(by_key.transpose(2, 0, 1))
+    parts = pieces(rows.shape[1], rows.itemsize)
+    if len(parts) == 1:
+        _order_rows(rows, code, np.empty(256**rows.itemsize, np.int32), origin, values, indices)
+        return
+    counts = _count(rows, code, parts)
+    # A part's first element with some key comes after all lower keys, and that key's earlier parts.
+    totals = counts.sum(axis=0, dtype=np.int32)
+    ranks = counts.cumsum(axis=0, dtype=np.int32) - counts
+    ranks += totals.cumsum(axis=1, dtype=np.int32) - totals
 
     def place(p: int) -> None:
-        _place(rows, code, parts[p].start, parts[p].stop, counts[p], origin, values, indices)
+        _place_part(rows, code, parts[p].start, parts[p].stop, ranks[p], origin, values, indices)
 
     spread(place, range(len(parts)))
 
 
 def sort_keys_by_counting(rows: Array, code: Code, keys: Array) -> None:
     """Fill `keys` with the first keys of each row, in order."""
-    _, counts = _count(rows, code)
+    counts = _count(rows, code, pieces(rows.shape[1], rows.itemsize))
     _repeat(rows, counts.sum(axis=0, dtype=np.int32) if len(counts) > 1 else counts[0], keys)
 
 
-def _count(rows: Array, code: Code) -> tuple[list[slice], Array]:
-    """Split the columns among threads, and count each key by part and row."""
-    parts = pieces(rows.shape[1], rows.itemsize)
+def _count(rows: Array, code: Code, parts: list[slice]) -> Array:
+    """How often each key occurs, by part and row."""
     counts = np.zeros((len(parts), len(rows), 256**rows.itemsize), np.int32)
     spread(
-        lambda p: _tally(rows, code, parts[p].start, parts[p].stop, counts[p]), range(len(parts))
+        lambda p: _tally_part(rows, code, parts[p].start, parts[p].stop, counts[p]),
+        range(len(parts)),
     )
-    return parts, counts
+    return counts
 
 
-@Kernel
-def _tally(rows: Array, code: Code, start: int, stop: int, counts: Array) -> None:
-    for r in range(len(rows)):
-        for i in range(start, stop):
-            counts[r, np.uint64(key_of(rows[r, np.uint64(i)], code) - ~ceiling(rows))] += 1
+@inlined
+def _bucket(row: Array, i: int, code: Code) -> np.uint64:
+    return np.uint64(key_of(row[np.uint64(i)], code) - ~ceiling(row))
 
 
-@Kernel
-def _accumulate(counts: Array, ranks: Array) -> None:
-    for r in range(len(counts)):
-        total = 0
-        for bucket in range(counts.shape[1]):
-            count = counts[r, bucket]
-            ranks[r, bucket] = total
-            total += count
+@inlined
+def _tally(row: Array, code: Code, counts: Array) -> None:
+    for i in range(len(row)):
+        counts[_bucket(row, i, code)] += 1
 
 
-@Kernel
+@inlined
 def _place(
+    rows: Array,
+    code: Code,
+    r: int,
+    start: int,
+    stop: int,
+    ranks: Array,
+    origin: Array,
+    values: Array,
+    indices: Array,
+) -> None:
+    row, k = rows[r], wanted(values, indices)
+    for i in range(start, stop):
+        bucket = _bucket(row, i, code)
+        rank = ranks[bucket]
+        ranks[bucket] = rank + 1
+        if rank < k:
+            put(rows, origin, r, i, rank, values, indices)
+
+
+@Kernel
+def _order_rows(
+    rows: Array, code: Code, counts: Array, origin: Array, values: Array, indices: Array
+) -> None:
+    for r in range(len(rows)):
+        for bucket in range(len(counts)):
+            counts[bucket] = 0
+        _tally(rows[r], code, counts)
+        rank = 0
+        for bucket in range(len(counts)):
+            counts[bucket], rank = rank, rank + counts[bucket]
+        _place(rows, code, r, 0, rows.shape[1], counts, origin, values, indices)
+
+
+@Kernel
+def _tally_part(rows: Array, code: Code, start: int, stop: int, counts: Array) -> None:
+    for r in range(len(rows)):
+        _tally(rows[r, start:stop], code, counts[r])
+
+
+@Kernel
+def _place_part(
     rows: Array,
     code: Code,
     start: int,
@@ -74,14 +113,8 @@ def _place(
     values: Array,
     indices: Array,
 ) -> None:
-    k = wanted(values, indices)
     for r in range(len(rows)):
-        for i in range(start, stop):
-            bucket = np.uint64(key_of(rows[r, np.uint64(i)], code) - ~ceiling(rows))
-            rank = ranks[r, bucket]
-            ranks[r, bucket] = rank + 1
-            if rank < k:
-                put(rows, origin, r, i, rank, values, indices)
+        _place(rows, code, r, start, stop, ranks[r], origin, values, indices)
 
 
 @Kernel

@@ -20,9 +20,20 @@ from .vectors import (
 )
 
 
-@Kernel
+_RISING, _FALLING, _FALLING_WITH_TIES = range(3)
+
+
 def finish_presorted(rows: Array, code: Code, values: Array, indices: Array) -> int:
     """Answer for the leading rows that are monotonic, and return how many there are."""
+    trends = np.empty(len(rows), np.int8)
+    count = _find_trends(rows, code, trends)
+    if count:
+        _finish(rows, code, trends[:count], values, indices)
+    return count
+
+
+@Kernel
+def _find_trends(rows: Array, code: Code, trends: Array) -> int:
     n = rows.shape[1]
     for r in range(len(rows)):
         row = rows[r]
@@ -36,7 +47,16 @@ def finish_presorted(rows: Array, code: Code, values: Array, indices: Array) -> 
             ties |= equal(here, after) & pairs
             if rises and falls:
                 return r
-        if not falls:
+        trends[r] = _RISING if not falls else _FALLING_WITH_TIES if ties else _FALLING
+    return len(rows)
+
+
+@Kernel
+def _finish(rows: Array, code: Code, trends: Array, values: Array, indices: Array) -> None:
+    n = rows.shape[1]
+    for r in range(len(trends)):
+        row = rows[r]
+        if trends[r] == _RISING:
             _copy_run(row, 0, n, values[r], indices[r])
             continue
         for j in range(values.shape[1]):
@@ -45,9 +65,8 @@ def finish_presorted(rows: Array, code: Code, values: Array, indices: Array) -> 
             indices[r, j] = n - 1 - j
         # Equal integers are alike, so their order shows only in the indices.
         tied_values = values[r, : 0 if code[0] == -1 else n]
-        if ties and (indices.shape[1] or len(tied_values)):
+        if trends[r] == _FALLING_WITH_TIES and (indices.shape[1] or len(tied_values)):
             _unreverse_ties(row, code, wanted(values, indices), tied_values, indices[r])
-    return len(rows)
 
 
 @inlined

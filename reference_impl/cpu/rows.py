@@ -14,6 +14,8 @@ from .shortlist import shortlist
 from .threads import pieces, spread
 from .values import sort_values
 
+_SWEEP = 1024  # In shorter 8-bit rows, placing each value costs less than writing each key's run.
+
 
 def first_of_rows(rows: Array, coding: Coding, values: Array, indices: Array) -> None:
     """Fill the outputs with the first ranks of each row."""
@@ -56,7 +58,7 @@ def _order(rows: Array, coding: Coding, origin: Array, values: Array, indices: A
     values_only = not indices.shape[1]
     if n <= (16 if values_only and rows.itemsize > 1 else ranking.LONGEST):
         ranking.order_by_ranking(rows, coding.code, origin, values, indices)
-    elif values_only and (rows.itemsize > 1 or n >= 1024):
+    elif values_only and (rows.itemsize > 1 or n >= _SWEEP):
         sort_values(rows, coding, values)
     elif suits_counting(rows):
         order_by_counting(rows, coding.code, origin, values, indices)
