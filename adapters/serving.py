@@ -1,0 +1,76 @@
+"""The loop that answers batches of calls, one reply for each, so the call in flight is known."""
+
+from __future__ import annotations
+
+import socket
+import time
+import traceback
+from typing import Any, Callable
+
+import numpy as np
+
+from . import wire
+from .memory import place
+
+Functions = dict[str, Callable[..., Any]]
+_MAX_MESSAGE = 2000
+_MAX_OUTPUTS = 4
+
+
+def serve(link: socket.socket, functions: Functions) -> None:
+    read_into = link.makefile("rb").readinto
+    while True:
+        try:
+            batch, arrays = wire.receive(read_into)
+        except (EOFError, ConnectionError):
+            return
+        for op, source, strides, offset, fill, arguments, cotangent, options in batch["calls"]:
+            x = place(arrays[source], strides, offset, fill)
+            if cotangent is not None:
+                arguments.append(arrays[cotangent].copy())
+            wire.send(link, *_answer(functions[op], x, arguments, options))
+
+
+def _answer(
+    function: Callable[..., Any], x: np.ndarray, arguments: list[Any], options: dict[str, Any]
+) -> tuple[dict[str, Any], list[np.ndarray]]:
+    memory: Any = x.base
+    before, frame, size = bytearray(memory.view(np.uint8)), (x.shape, x.strides), x.size
+    reply: dict[str, Any] = {}
+    outputs: list[np.ndarray] = []
+    start = time.perf_counter()
+    try:
+        result = function(x, *arguments, **options)
+    except BaseException as error:  # a kernel may call sys.exit
+        reply["error"] = describe(error)
+        reply["declined"] = isinstance(error, NotImplementedError)
+    else:
+        try:
+            outputs = _outputs(result, size)
+        except Exception as error:
+            reply["malformed"] = str(error)[:_MAX_MESSAGE]
+    reply["seconds"] = time.perf_counter() - start
+    if before != memory.view(np.uint8).data or frame != (x.shape, x.strides):
+        reply["changed"] = True
+    return reply, outputs
+
+
+def _outputs(result: Any, size: int) -> list[np.ndarray]:
+    parts = result if isinstance(result, (tuple, list)) else [result]
+    if len(parts) > _MAX_OUTPUTS:
+        raise ValueError(f"a {type(result).__name__} of {len(parts)} items")
+    outputs = []
+    for part in parts:
+        if part is None:
+            raise ValueError("None")
+        array = np.asarray(part)
+        if array.dtype.kind not in "biuf" and array.dtype.name != "bfloat16":
+            raise ValueError(f"a {type(part).__name__} that holds {array.dtype}")
+        if array.size > 4 * size + 4096:
+            raise ValueError(f"an array of shape {array.shape}")
+        outputs.append(array if array.dtype.isnative else array.astype(array.dtype.newbyteorder()))
+    return outputs
+
+
+def describe(error: BaseException) -> str:
+    return "".join(traceback.format_exception_only(type(error), error)).strip()[:_MAX_MESSAGE]

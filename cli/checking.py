@@ -1,0 +1,78 @@
+"""`check`."""
+
+from collections.abc import Iterator
+
+from rich.text import Text
+
+from ..harness.check import Checked, check
+from ..harness.errors import TiebreakError
+from ..harness.findings.evidence import show_call
+from ..harness.judge import RULES
+from ..harness.settings import check_range
+from ..harness.text import printable
+from ..reports.lines import labelled, shown
+from ..suites.case import Case
+from .terminal import say
+
+_FREEDOMS = {
+    "ties": "it takes equal elements in another order",
+    "unsorted": "it need not sort its result",
+    "nan": "it ranks NaN differently",
+    "zeros": "it tells -0.0 from 0.0",
+    "subnormals": "it counts subnormals as zero",
+    "bits": "the sign of a zero or the bits of a NaN differ",
+}
+
+
+def check_and_tell(case: Case, specs: list[str], timeout: float | None) -> int:
+    check_range("--timeout", timeout, 0.001)
+    say([Text(f"{show_call(case)}, x = {case.dtype} of shape {case.x.shape}"), Text()])
+    results = []
+    for checked in check(case, specs, timeout):
+        results.append(checked)
+        say(_tell(checked, case))
+    groups: dict[int, list[str]] = {}
+    for checked in results:
+        if checked.answer:
+            groups.setdefault(checked.answer, []).append(checked.target.name)
+    if any(checked.verdict.fails for checked in results):
+        status = 1
+    elif not groups or (specs and not all(checked.answer for checked in results)):
+        idle = ", ".join(checked.target.name for checked in results if not checked.answer)
+        raise TiebreakError(f"no output was judged on {idle}. Choose other targets with -t.")
+    else:
+        status = 0
+    if len(groups) > 1:
+        sides = " | ".join(", ".join(names) for names in groups.values())
+        say([Text(), Text(printable(f"{len(groups)} different answers: {sides}"), "bold")])
+    elif groups and len(names := next(iter(groups.values()))) > 1:
+        say([Text(), Text(printable(f"One answer from {', '.join(names)}."), "bold")])
+    return status
+
+
+def _tell(checked: Checked, case: Case) -> Iterator[Text]:
+    name, rule, _ = checked.verdict
+    if checked.verdict.fails:
+        outcome = (f"NOT ALLOWED: {RULES[rule]}", "bold red")
+    elif name == "divergence":
+        outcome = (f"differs from the reference, as allowed: {_FREEDOMS[rule]}", "yellow")
+    elif name == "pass":
+        outcome = ("same as the reference", "green")
+    else:
+        outcome = (("refuses, as allowed: " if name == "unsupported" else "") + checked.note, "dim")
+    title = printable(f"{checked.target.name} {checked.version}")
+    yield Text.assemble((title, "bold"), ": ", outcome)
+    if checked.where is None or checked.smallest is None:
+        return
+    due = "due" if checked.verdict.fails else "reference"
+    facts = {
+        "where": checked.where["input"],
+        "got": checked.where["got"],
+        due: checked.where["due"],
+    }
+    if checked.promise:
+        facts["promise"] = "({kind}) {says} {url}".format(**checked.promise)
+    yield from labelled(facts)
+    small = shown(checked.smallest)
+    yield Text("  smallest part that shows it:")
+    yield from labelled({"input": small["input"], "got": small["got"], due: small["due"]}, "    ")

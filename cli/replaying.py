@@ -1,0 +1,49 @@
+"""`repro`."""
+
+from pathlib import Path
+
+from rich.text import Text
+
+from ..harness.errors import TiebreakError
+from ..harness.judge import RULES
+from ..harness.machine import describe_machine
+from ..harness.replay import find, replay
+from ..harness.settings import check_range
+from ..harness.text import printable
+from ..reports.lines import labelled, shown
+from .terminal import say
+
+
+def replay_and_tell(
+    identity: str, folder: Path | None, spec: str | None, timeout: float | None
+) -> int:
+    check_range("--timeout", timeout, 0.001)
+    run, finding = find(identity, folder)
+    target, version, verdict, evidence, copied = replay(run, finding, spec, timeout)
+    title = printable(f"{target.name} {version}")
+    if verdict.name == "unsupported":
+        raise TiebreakError(f"{title} refuses this call, which it may: {evidence['got']}")
+    facts = shown(evidence)
+    if copied:
+        facts["note"] = "it cannot be given the stored layout, so it got a contiguous copy"
+    if verdict.fails:
+        same = "Reproduced" if verdict.rule == finding["rule"] else "Fails in another way"
+        heading = Text(f"{same} on {title}: {RULES[verdict.rule]}", "bold red")
+        if target.name == finding["target"]:
+            promise = finding["promise"]
+            facts["when"] = finding["trigger"]
+            facts["promise"] = f"({promise['kind']}) {promise['says']} {promise['url']}"
+            facts["script"] = str(run.folder / finding["script"])
+    else:
+        heading = Text(f"Not reproduced on {title}: its answer is allowed", "bold green")
+        then, now = run.record["machine"], describe_machine()
+        unlike = [
+            name for name in ("architecture", "cpu_features", "cores") if then[name] != now[name]
+        ]
+        if unlike:
+            facts["caution"] = (
+                f"this machine differs from the run's in {' and '.join(unlike)}, "
+                "so the fault may not be fixed"
+            )
+    say([heading, *labelled(facts)])
+    return int(verdict.fails)

@@ -1,0 +1,34 @@
+"""The cases of a block. Only lanes import this, and with it Hypothesis."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+import xxhash
+
+from ..suites.dealer import deal
+from ..suites.expand import Drawn, expand
+from ..suites.profiles import BANDS
+from .plan import Block, Domains, Plan, recipe_seed
+
+_DIGESTED = 4
+
+
+def draw(plan: Plan, block: Block, domains: Domains) -> Iterator[Drawn | None]:
+    band = block.band
+    first, skipped = divmod(block.number * band.block_size + block.start, band.calls)
+    count = block.stop - block.start
+    serials = range(first, first + -(-(skipped + count) // band.calls))
+    cases = (
+        drawn
+        for serial, recipe in zip(serials, deal(plan.seed, band, serials))
+        for drawn in expand(
+            recipe, recipe_seed(plan.seed, band, serial), band.calls, domains, plan.max_elements
+        )
+    )
+    return islice(cases, skipped, skipped + count)
+
+
+def digest(plan: Plan) -> str:
+    """Equal for two runs of one plan: it covers the options and each band's opening recipes."""
+    opening = [deal(plan.seed, band, range(_DIGESTED)) for band in BANDS]
+    return xxhash.xxh3_64_hexdigest(repr((plan, BANDS, opening)).encode())

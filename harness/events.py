@@ -1,0 +1,58 @@
+"""What the engine tells its listeners: the store, the progress display, or a program's own."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from .findings.sighting import Sighting
+from .plan import Domains
+from .results import Result
+from .targets import Target
+from .worker import Greeting
+
+
+@dataclass(frozen=True)
+class Loading:
+    target: Target
+
+
+@dataclass(frozen=True)
+class Started:
+    target: Target
+    greeting: Greeting
+    domains: Domains
+    planned: dict[str, int | None]
+    """Cases for each band, None for no end."""
+    seconds: float | None
+    """When it will be stopped, if not done."""
+
+
+@dataclass(frozen=True)
+class Judged:
+    target: Target
+    results: list[Result]
+
+
+@dataclass(frozen=True)
+class Sighted:
+    target: Target
+    sighting: Sighting
+
+
+@dataclass(frozen=True)
+class Finished:
+    target: Target
+    seconds: float
+    out_of_time: bool
+
+
+@dataclass(frozen=True)
+class Skipped:
+    """The target did not load, or has nothing that was asked for."""
+
+    target: Target
+    reason: str
+    is_error: bool
+
+
+Event = Loading | Started | Judged | Sighted | Finished | Skipped
+Listener = Callable[[Event], None]

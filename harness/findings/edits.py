@@ -1,0 +1,171 @@
+"""Small changes to a concrete case. The reducer and the search for a trigger share them."""
+
+from collections.abc import Iterator
+from random import Random
+
+import numpy as np
+
+from ...reference_impl.dtypes import Array, bits
+from ...reference_impl.general import first_indices
+from ...reference_impl.keys import order_keys
+from ...reference_impl.ops import Shape
+from ...suites.case import Case, from_rows, laid_out
+from ...suites.distributions import key_space
+from ...suites.layouts import CONTIGUOUS
+from .features import whole_numbers
+
+
+def with_call(case: Case, **changes: object) -> Case:
+    return case._replace(call=case.call._replace(**changes))  # type: ignore[arg-type]
+
+
+def with_rows(case: Case, rows: Array) -> Case:
+    """The case with other values, given as a matrix of rows."""
+    return laid_out(from_rows(rows, case.x.shape, case.dim), case.call, case.layout)
+
+
+def mirrored(rows: Array) -> Array:
+    """Values in the opposite order: what was largest is now smallest."""
+    if key_space(rows.dtype).is_float:
+        return (bits(rows) ^ key_space(rows.dtype).zero).view(rows.dtype)
+    return ~rows
+
+
+def _clamped(case: Case, before: Case) -> Case:
+    """Keep `k` valid on a changed axis, or invalid by as much as it was."""
+    k, valid = case.call.k, case.op.k_range(case.length)
+    if before.call.k > before.length:
+        return with_call(case, k=case.length + k - before.length)
+    return with_call(case, k=valid[-1]) if valid and k > valid[-1] else case
+
+
+def take(case: Case, dim: int, index: Array) -> Case:
+    """Keep, repeat or reorder the slices along one dimension."""
+    return _clamped(laid_out(case.x.take(index, dim), case.call, case.layout), case)
+
+
+def spelt(dim: int, rank: int, like: int | None) -> int:
+    return dim - rank if like is None or like < 0 else dim
+
+
+def dropped(case: Case, dim: int) -> Case:
+    """Without a dimension of size 1 that is not the ordered one."""
+    x, own = case.x.reshape(case.x.shape[:dim] + case.x.shape[dim + 1 :]), case.dim
+    axis = None if own is None else spelt(own - (own > dim), x.ndim, case.call.axis)
+    return Case(x, case.call._replace(axis=axis), case.layout.without(dim))
+
+
+def raised(case: Case) -> Case:
+    """With a new leading dimension of size 1."""
+    axis, (order, steps, pad, offset) = case.call.axis, case.layout
+    layout = CONTIGUOUS._replace(
+        order=(0, *(dim + 1 for dim in order)) if order else (),
+        steps=(1, *steps) if steps else (),
+        pad=pad,
+        offset=offset,
+    )
+    axis = axis if axis is None or axis < 0 else axis + 1
+    return Case(case.x[None], case.call._replace(axis=axis), layout)
+
+
+def relaid(case: Case, kinds: tuple[str, ...]) -> Iterator[Case]:
+    """The same values in layouts of these kinds: one for each dimension that could carry them."""
+    shape = case.x.shape
+    dims = sorted(range(len(shape)), key=lambda dim: (dim != case.dim, -shape[dim]))[:3]
+    layouts = []
+    for dim in dims or [0]:
+        layout = CONTIGUOUS
+        for kind in kinds:
+            layout = layout.with_kind(kind, shape, dim, Random(dim + 1))
+        layouts.append(layout)
+    for layout in dict.fromkeys(layouts):
+        if set(layout.kinds) == set(kinds):
+            yield laid_out(case.x, case.call, layout)
+
+
+def reframed(case: Case, rows: Array, before: Shape, after: Shape = ()) -> Iterator[Case]:
+    """Other rows in another shape, with the same call and the same kinds of layout."""
+    shape = (*before, rows.shape[1], *after)
+    call = case.call._replace(axis=spelt(len(before), len(shape), case.call.axis))
+    moved = _clamped(Case(from_rows(rows, shape, len(before)), call), case)
+    return relaid(moved, case.layout.kinds)
+
+
+def resized(case: Case, dim: int, size: int, focus: int = 0) -> Iterator[Case]:
+    """Likenesses of the case with one dimension at `size`. `focus` is the row that matters."""
+    now = case.x.shape[dim]
+    if size == now:
+        yield case
+    elif now == 0:
+        shape = (*case.x.shape[:dim], size, *case.x.shape[dim + 1 :])
+        yield case._replace(x=np.ones(shape, case.x.dtype))
+    elif dim != case.dim or case.x.size == 0:
+        for index in _row_choices(case, dim, size, focus):
+            yield take(case, dim, index)
+    else:
+        yield from _with_length(case, dim, size, min(focus, case.rows - 1))
+
+
+def _row_choices(case: Case, dim: int, size: int, focus: int) -> Iterator[Array]:
+    now = case.x.shape[dim]
+    yield np.arange(size) % now
+    yield np.arange(now - size, now) % now
+    if size and case.dim is not None and case.x.size and case.rows > 1:
+        others = [1 if d == case.dim else length for d, length in enumerate(case.x.shape)]
+        at = int(np.unravel_index(min(focus, case.rows - 1), others)[dim])
+        yield np.arange(at + 1 - size, at + 1) % now
+        yield np.where(np.arange(size) == size - 1, at, 0)
+
+
+def _with_length(case: Case, dim: int, size: int, focus: int) -> Iterator[Case]:
+    n, k = case.length, case.call.k
+    places, half = np.arange(size), size // 2
+    choices = [places % n, (places + n - size) % n, places * n // max(size, 1)]
+    keys = order_keys(case.matrix()[focus : focus + 1], case.call.descending)
+    ranked = first_indices(keys, n)[0]
+    if size < n:
+        choices += [np.sort(ranked[:size]), np.where(places < half, places, places + n - size)]
+        choices.append(np.sort(np.concatenate([ranked[:half], ranked[n - size + half :]])))
+    else:  # pad with the loser: behind, in front, in the middle
+        padding = np.full(size - n, ranked[-1])
+        choices += [np.insert(np.arange(n), at, padding) for at in (n, 0, n // 2)]
+    variants = [take(case, dim, index) for index in choices]
+    ramp = whole_numbers(places + 1, case.x.dtype)
+    if ramp is not None and size:
+        for row in (ramp, ramp[::-1], ramp[np.random.RandomState(size).permutation(size)]):
+            variants.append(with_rows(variants[0], np.tile(row, (case.rows, 1))))
+    yield from variants
+    if not case.op.takes_k or size == 0:
+        return
+    if size < n and k > 1:  # the elements around the cut, whatever came well before it
+        start = max(0, min(k - max(1, half), n - size))
+        yield with_call(take(case, dim, np.sort(ranked[start : start + size])), k=k - start)
+    if 8 * k > n:  # k may matter only beside n
+        for other in dict.fromkeys((size - (n - k), -(-k * size // n))):
+            if other != variants[0].call.k:
+                yield from (with_call(variant, k=other) for variant in variants[::2])
+
+
+def with_k(case: Case, k: int, focus: int = 0) -> Iterator[Case]:
+    """Likenesses of the case with another `k`: as it stands, then with the cut moved along."""
+    yield with_call(case, k=k)
+    dim, n, now = case.dim, case.length, case.call.k
+    if dim is None or case.x.size == 0 or now < 1 or now > n:
+        return
+    rows = case.matrix()
+    focus = min(focus, len(rows) - 1)
+    ranked = first_indices(order_keys(rows[focus : focus + 1], case.call.descending), n)[0]
+    if k < now:  # the surplus winners become losers, or go
+        index = np.arange(n)
+        index[ranked[: now - k]] = ranked[-1]
+        yield with_call(take(case, dim, index), k=k)
+        yield with_call(take(case, dim, np.sort(ranked[now - k :])), k=k)
+        for size in (n - now + k, max(k, n * k // now)):
+            yield with_call(take(case, dim, np.arange(size) * n // size), k=k)
+    else:  # the best element comes more often, or every one does
+        extra = np.full(k - now, ranked[0])
+        for at in (0, n):
+            yield with_call(take(case, dim, np.insert(np.arange(n), at, extra)), k=k)
+        for size in (-(-n * k // now), n * -(-k // now)):
+            yield with_call(take(case, dim, np.arange(size) * n // size), k=k)
+            yield with_call(take(case, dim, np.arange(size) % n), k=k)

@@ -1,0 +1,97 @@
+"""Telling whether a failure is one that has been explained already."""
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+from ...suites.case import Case
+from ..trials import Bench, Trial
+from .conditions import Among, Needs
+from .trigger import Trigger
+
+PROBE_SECONDS = 1.0
+
+
+class Known(NamedTuple):
+    id: str
+    op: str
+    rule: str
+    trigger: Trigger
+    nature: str
+
+
+def lethal(case: Case, known: Sequence[Known]) -> Known | None:
+    """The confirmed crash or hang that this case would only repeat."""
+    for each in known:
+        deadly = each.rule in ("crash", "timeout") and each.nature == "steady"
+        if deadly and each.op == case.call.op and each.trigger.holds(case):
+            return each
+    return None
+
+
+def resembles(trial: Trial, known: Sequence[Known]) -> bool:
+    """Whether a failure meets some finding's conditions, those on size aside."""
+    return any(
+        (each.op, each.rule) == (trial.case.call.op, trial.verdict.rule)
+        and all(
+            c.holds(trial.case) for c in each.trigger.conditions if isinstance(c, Among | Needs)
+        )
+        for each in known
+    )
+
+
+def attribute(
+    bench: Bench, trial: Trial, known: Sequence[Known], depth: int = 2
+) -> tuple[str | None, Trial]:
+    """The id of the finding that explains this failure, or None and what is left to explain.
+
+    A finding explains it only if the case lies inside its trigger, and stops failing once one of
+    that trigger's conditions is taken away.
+    """
+    case, rule = trial.case, trial.verdict.rule
+    domain = bench.contract[case.call.op].domain
+    rest = trial
+    for each in known:
+        if (each.op, each.rule) != (case.call.op, rule):
+            continue
+        if each.nature != "steady":
+            if _is_unsteady(bench, trial, each):
+                return each.id, trial
+            continue
+        if each.trigger.invalid != domain.refusal_due(case) or not each.trigger.holds(case):
+            continue
+        lifted = (c for c in _lifted(case, each.trigger) if c in domain and not lethal(c, known))
+        other = next(lifted, None)
+        if other is None:
+            return each.id, trial
+        again = bench.replay(other, brief=PROBE_SECONDS)
+        if (again.verdict.fails, again.verdict.rule) != (True, rule):
+            return each.id, trial
+        others = [k for k in known if k is not each]
+        found, rest = attribute(bench, again, others, depth - 1) if depth else (None, again)
+        if found:
+            return found, trial
+    return None, rest
+
+
+def _lifted(case: Case, trigger: Trigger) -> Iterator[Case]:
+    """Likenesses outside the trigger. Those that keep the size come first, each in its turn."""
+    gentle = [c for c in trigger.conditions if isinstance(c, Among | Needs) and c.kind]
+    turn = (case.x.size + case.call.k) % max(len(gentle), 1)
+    sizes = [c for c in trigger.conditions if not isinstance(c, Among | Needs)]
+    for condition in (*gentle[turn:], *gentle[:turn], *sizes):
+        for other in islice(condition.lifted(case), 4):
+            if condition.name == "values" or not condition.holds(other):
+                yield other
+
+
+def _is_unsteady(bench: Bench, trial: Trial, finding: Known) -> bool:
+    """Whether this failure, like the finding, does not simply come every time."""
+    if trial.verdict.rule in ("crash", "timeout"):
+        return finding.trigger.holds(trial.case)
+    if not bench.replay(trial.case, brief=PROBE_SECONDS).verdict.fails:
+        return True
+    if finding.nature == "stateful" and bench.worker.greeting.forks:
+        bench.worker.renew()
+        return not bench.replay(trial.case).verdict.fails
+    return finding.trigger.holds(trial.case)

@@ -1,0 +1,97 @@
+"""Asking one question of many cases: does this one show the same failure?"""
+
+import time
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+
+from ...suites.case import Case, array_digest, identities
+from ...suites.domain import Domain
+from ..trials import Bench, Trial
+from .known import PROBE_SECONDS, Known, attribute, lethal
+
+_HANG_SECONDS = 0.04
+_MAX_GROWTH = 1 << 23
+
+
+class OutOfTime(Exception):
+    pass
+
+
+def no_history(case: Case) -> Sequence[Case]:
+    return ()
+
+
+@dataclass
+class Prober:
+    bench: Bench
+    first: Trial
+    deadline: float
+    known: Sequence[Known] = ()
+    avoid: bool = False
+    """Whether a failure that a known finding explains is taken for another one."""
+    earlier: Callable[[Case], Sequence[Case]] = no_history
+    fresh: bool = False
+    tries: int = 1
+    _answers: dict[int, bool | None] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        self.rule = self.first.verdict.rule
+        self.domain: Domain = self.bench.contract[self.first.case.call.op].domain
+        self.invalid = self.domain.refusal_due(self.first.case)
+
+    def run(self, case: Case, brief: float | None = None) -> Trial:
+        if self.fresh:
+            self.bench.worker.renew()
+        return self.bench.replay(case, self.earlier(case), self.tries, brief)
+
+    def is_same(self, trial: Trial) -> bool:
+        return trial.verdict[:2] == self.first.verdict[:2]
+
+    def find(self, cases: Iterable[Case], anew: bool = False) -> Trial | bool | None:
+        """The first of these cases to show the failure.
+
+        False if some were answered rightly and none showed it; None if none could tell. True
+        stands for a trial that was made before, unless a trial is wanted `anew`.
+        """
+        answer = None
+        for case in cases:
+            if time.monotonic() > self.deadline:
+                raise OutOfTime
+            if not self._may_try(case):
+                continue
+            key = identities(case, array_digest(case.x))[1]
+            if key not in self._answers or (anew and self._answers[key]):
+                trial = self.run(case, _HANG_SECONDS if self.rule == "timeout" else PROBE_SECONDS)
+                self._answers[key] = self._read(trial)
+                if self._answers[key]:
+                    return trial
+            if self._answers[key]:
+                return True
+            if self._answers[key] is False:
+                answer = False
+        return answer
+
+    def shows(self, cases: Iterable[Case]) -> bool | None:
+        answer = self.find(cases)
+        return None if answer is None else answer is not False
+
+    def _may_try(self, case: Case) -> bool:
+        if case.x.size > max(_MAX_GROWTH, self.first.case.x.size):
+            return False
+        if self.invalid or self.domain.refusal_due(case):
+            return self.domain.refusal_due(case) == self.invalid
+        killer = lethal(case, self.known)
+        return case in self.domain and not (killer and (self.avoid or killer.rule != self.rule))
+
+    def _read(self, trial: Trial) -> bool | None:
+        if not self.is_same(trial):
+            return False if trial.verdict.name in ("pass", "divergence") else None
+        if self.avoid and attribute(self.bench, trial, self.known)[0]:
+            return None
+        if self.rule == "raises" and error_type(trial) != error_type(self.first):
+            return None
+        return True
+
+
+def error_type(trial: Trial) -> str:
+    return trial.reply.message.partition(":")[0]

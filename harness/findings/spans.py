@@ -1,0 +1,123 @@
+"""Finding at which sizes a fault shows: from a threshold, in a window, or at a remainder."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from itertools import chain
+
+import numpy as np
+
+from ...suites.case import Case
+from . import edits
+from .conditions import INCIDENTAL, Condition, LargeK, Span, at_size, measure
+from .prober import Prober
+
+Shows = Callable[[int], bool | None]
+_FAR = 1 << 14
+
+
+def least_spans(case: Case) -> Iterator[Span]:
+    """What reducing alone has shown: the least length, k and rows."""
+    k = case.call.k if case.op.takes_k else 0
+    yield Span("length", case.length, implied=case.length <= k + 2 and k > 0)
+    if case.op.takes_k:
+        yield Span("k", k)
+    yield Span("rows", case.rows)
+
+
+def survey_sizes(prober: Prober, case: Case, stages: Sequence[Case]) -> list[Condition]:
+    if case.x.ndim == 0:
+        return [Span("length", 1, 1)]
+    if _is_by_total_size(prober, case):
+        spans = [Span("elements", case.x.size), *(s for s in least_spans(case) if s.name == "k")]
+    else:
+        spans = list(least_spans(case))
+    large_k = _large_k(prober, case)
+    conditions: list[Condition] = [large_k] if large_k else []
+    for span in spans:
+        if large_k and span.name == "k":
+            continue
+        allowed = getattr(prober.domain, {"length": "lengths"}.get(span.name, span.name), None)
+        floor = allowed is not None and allowed.at_most(span.low - 1) is None
+        span = replace(span, implied=floor or (span.implied and not large_k))
+        conditions.append(_above(span, _shows_at(prober, span.name, case, stages), prober.rule))
+    return conditions
+
+
+def _shows_at(prober: Prober, name: str, case: Case, stages: Sequence[Case]) -> Shows:
+    def shows(size: int) -> bool | None:
+        # A larger failing case, cut down, may keep what the small one, blown up, does not.
+        larger = [
+            s for s in stages if measure(s, name) >= size and s.x.size <= 4 * case.x.size + _FAR
+        ]
+        likenesses = chain(*(at_size(base, name, size) for base in (case, *larger[-1:])))
+        return prober.shows(c for c in likenesses if name == "elements" or measure(c, name) == size)
+
+    return shows
+
+
+def _above(span: Span, shows: Shows, rule: str) -> Span:
+    """Probe above the least size, and describe only what was seen."""
+    low = span.low
+    power = max(64, 1 << low.bit_length())
+    sizes = {low + 1, low + 2, power, power + 1, 2 * low + 3}
+    if rule != "timeout":
+        sizes |= {low + 3, 2 * low, power + power // 2 + 7}
+        sizes |= {4 * power + 3, 1024 + 33} if power < 1024 else set()
+    seen = {size: shows(size) for size in sorted(sizes) if size > low}
+    if False not in seen.values():
+        return span
+    steps = [1 << e for e in range(min(power, 1 << 13).bit_length())]
+    for size in sorted({start + step for start in (low, power) for step in steps} - set(seen)):
+        seen[size] = shows(size)
+    told = {size: answer for size, answer in sorted(seen.items()) if answer is not None}
+    failing = [low, *(size for size, answer in told.items() if answer)]
+    passing = [size for size, answer in told.items() if not answer]
+    if failing[-1] < passing[0]:
+        return replace(span, high=_last_failing(shows, failing[-1], passing[0]), implied=False)
+    for modulus in steps[1:]:
+        for remainder in (low % modulus, None):
+            guess = replace(span, modulus=modulus, remainder=remainder)
+            if all(map(guess.admits, failing)) and not any(map(guess.admits, passing)):
+                return guess
+    return replace(span, patchy=True)
+
+
+def _last_failing(shows: Shows, failing: int, passing: int) -> int:
+    while abs(passing - failing) > 1:
+        middle = (failing + passing) // 2
+        failing, passing = (failing, middle) if shows(middle) is False else (middle, passing)
+    return failing
+
+
+def _is_by_total_size(prober: Prober, case: Case) -> bool:
+    """Whether the same elements in more, shorter rows fail too."""
+    if case.length <= 8 * INCIDENTAL or case.dim is None or case.x.size == 0:
+        return False
+
+    def folded(parts: int) -> Iterator[Case]:
+        rows, length = parts * case.rows, -(-case.length // parts)
+        for shift in (0, case.x.size - rows * length):
+            matrix = case.matrix().take(np.arange(rows * length) + shift, mode="wrap")
+            yield from edits.reframed(case, matrix.reshape(rows, length), (rows,))
+
+    return all(prober.shows(folded(parts)) for parts in (2, 4))
+
+
+def _large_k(prober: Prober, case: Case) -> LargeK | None:
+    k, n = case.call.k, case.length
+    if not case.op.takes_k or 8 * k <= n or case.dim is None or case.x.size == 0:
+        return None
+    length = max(64, 4 << (n - 1).bit_length()) + n % 2
+    longer = list(at_size(case, "length", length))
+    if prober.shows(c for c in longer if c.call.k == k) is not False:
+        return None
+    found = next((c for c in longer if c.call.k > k and prober.shows([c])), None)
+    if found is None:
+        return None
+    others = [c for c in longer if c.call.k == k] + [found]
+
+    def shows(size: int) -> bool | None:
+        return prober.shows(edits.with_call(c, k=size) for c in others)
+
+    least = _last_failing(shows, found.call.k, k)
+    return LargeK(least, length) if 16 * least > length and least > 2 * k else None

@@ -1,0 +1,84 @@
+"""Finding a reduced case's trigger, by varying one thing at a time."""
+
+import contextlib
+from collections.abc import Sequence
+
+import numpy as np
+
+from ...reference_impl.dtypes import NAMES
+from ...suites.case import Case
+from ...suites.patterns import Pattern, fill
+from . import edits
+from .conditions import Among, Condition, Needs
+from .facets import facet, facet_names
+from .features import FEATURES, closely_spaced, has, plain, without
+from .prober import OutOfTime, Prober
+from .spans import least_spans, survey_sizes
+from .trigger import Trigger
+
+_ORDINARY = Pattern("bell", "mixed", "random", "none", "one")
+
+
+def survey(prober: Prober, case: Case, stages: Sequence[Case], reduced: bool) -> Trigger:
+    """The trigger of `case`. `stages` are larger cases that show the same failure."""
+    if prober.invalid:
+        return Trigger(dtypes=(case.dtype,), invalid=prober.invalid)
+    choices: list[Condition] = []
+    needs: list[Condition] = []
+    sizes: list[Condition] = list(least_spans(case))
+    dtypes, notes = [case.dtype], ["not fully reduced or explored in the time allowed"]
+    with contextlib.suppress(OutOfTime):
+        needs += needs_of(prober, case)
+        for name in sorted(facet_names(prober.domain), key=lambda name: name != "dtype"):
+            among = _among(prober, case, name)
+            if name == "dtype":
+                dtypes = [dtype for dtype in NAMES if dtype in among.seen]
+            if among.clear:
+                choices.append(among)
+        sizes = survey_sizes(prober, case, stages)
+        ordinary = needs or case.x.size <= 8 or _shows_on_ordinary_values(prober, case)
+        notes = ([] if reduced else notes) + ([] if ordinary else ["only with some values"])
+    return Trigger((*choices, *sizes, *needs), tuple(dtypes), tuple(notes))
+
+
+def _among(prober: Prober, case: Case, name: str) -> Among:
+    read, values, change = facet(name)
+    seen, clear = list(read(case)), []
+    for value in values(prober.domain):
+        if value not in read(case):
+            shows = prober.shows(change(case, value))
+            if shows is not None:
+                (seen if shows else clear).append(value)
+    return Among(name, tuple(seen), tuple(clear))
+
+
+def needs_of(prober: Prober, case: Case) -> list[Needs]:
+    if case.x.size == 0:
+        return []
+
+    def shows(*matrices: np.ndarray | None) -> bool | None:
+        return prober.shows(edits.with_rows(case, rows) for rows in matrices if rows is not None)
+
+    rows = case.matrix()
+    present = [name for name in FEATURES if has(rows, name)]
+    needs = []
+    for name in present:
+        others = [other for other in present if other != name]
+        if shows(plain(rows, others), without(rows, name)) is False:
+            needs.append(name)
+    if shows(plain(rows, [*present, "tie"])) is False:
+        # Renumbering lost it, so those tests said nothing of what else renumbering changes.
+        needs = [name for name in needs if name not in ("negative", "tie")]
+        detail = "closely spaced values" if closely_spaced(rows) else "particular magnitudes"
+        return [*map(Needs, needs), Needs("values", detail)]
+    if "negative-zero" in needs:
+        needs = [name for name in needs if name not in ("zero", "tie")]
+    if prober.rule == "ties":
+        needs = [*(name for name in needs if name != "tie"), "tie"]
+    return [Needs(name) for name in needs]
+
+
+def _shows_on_ordinary_values(prober: Prober, case: Case) -> bool:
+    shape, call = (case.rows, case.length), case.call
+    samples = (fill(_ORDINARY, case.x.dtype, shape, call.k, call.descending, s) for s in range(3))
+    return prober.shows(edits.with_rows(case, rows) for rows in samples) is not False

@@ -1,0 +1,20 @@
+"""The facts about a machine that can decide whether a fault shows. None of them names it."""
+
+import platform
+from typing import Any
+
+import numpy as np
+
+from .settings import usable_cores
+
+
+def describe_machine() -> dict[str, Any]:
+    simd = np.show_config(mode="dicts").get("SIMD Extensions", {})
+    return {
+        "system": platform.system(),
+        "architecture": platform.machine(),
+        "cpu_features": [*simd.get("baseline", []), *simd.get("found", [])],
+        "cores": usable_cores(),
+        "python": platform.python_version(),
+        "numpy": np.__version__,
+    }

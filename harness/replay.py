@@ -1,0 +1,100 @@
+"""Replaying a stored finding, on its own target or another."""
+
+import zipfile
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ..suites.case import Case
+from ..suites.layouts import CONTIGUOUS
+from .contract import Contract
+from .errors import TiebreakError, unknown
+from .findings.evidence import evidence, show_call, show_input
+from .findings.nature import MOST_TRIES
+from .judge import Verdict
+from .stored_case import load_cases
+from .stored_run import RECORD, RUNS, StoredRun, open_run
+from .targets import BUILT_IN, Target, resolve
+from .trials import Bench
+from .worker import Worker
+
+
+class Replayed(NamedTuple):
+    target: Target
+    version: str
+    verdict: Verdict
+    evidence: dict[str, str]
+    copied: bool
+    """Whether this target could not be given the input's layout."""
+
+
+def find(identity: str, folder: Path | None) -> tuple[StoredRun, dict[str, Any]]:
+    """The finding with this id: in `folder`, or else here or in the newest run that has it."""
+    folders = [folder] if folder else [Path(), *sorted(RUNS.glob("*"), reverse=True)]
+    seen: list[str] = []
+    for each in folders:
+        if folder or (each / RECORD).exists():
+            run = open_run(each)
+            for finding in run.findings:
+                if finding.get("id") == identity:
+                    return run, finding
+                seen.append(str(finding.get("id")))
+    if seen:
+        raise unknown("finding", identity, list(dict.fromkeys(seen))[:20])
+    if folder:
+        raise TiebreakError(f"the run in {folder} has no findings.")
+    raise TiebreakError(f"no run under {RUNS}/ has a finding. Name its folder with --run.")
+
+
+def replay(
+    run: StoredRun, finding: dict[str, Any], spec: str | None, timeout: float | None
+) -> Replayed:
+    try:
+        *earlier, case = load_cases(run.folder / finding["inputs"], finding["calls"])
+        tries, name = min(int(finding["tries"]), MOST_TRIES), finding["target"]
+    except (OSError, EOFError, KeyError, TypeError, ValueError, zipfile.BadZipFile) as error:
+        where = run.folder / str(finding.get("inputs", RECORD))
+        raise TiebreakError(f"{where} is missing or damaged: {error}.") from None
+    if spec is None and name not in BUILT_IN:
+        raise TiebreakError(
+            f"this finding is on {name}, and a stored run never chooses code to execute. "
+            f"Name it yourself, as in: -t ./{name}"
+        )
+    target = resolve(spec or name)
+    with Worker(target) as worker:
+        contract = worker.greeting.contract
+        given = adapted(case, contract)
+        if given is None:
+            raise TiebreakError(
+                f"{target.name} cannot express {show_call(case)} on {show_input(case)}."
+            )
+        before = [each for each in (adapted(c, contract) for c in earlier) if each is not None]
+        trial = Bench(worker, timeout).replay(given, before, tries)
+        seen = evidence(trial, contract[case.call.op])
+    return Replayed(
+        target, worker.greeting.version, trial.verdict, seen, given.layout != case.layout
+    )
+
+
+def adapted(case: Case, contract: Contract) -> Case | None:
+    """The same question in the layout and options that this target has, if it can be asked."""
+    if case.call.op not in contract:
+        return None
+    domain, given = contract[case.call.op].domain, dict(case.call.options)
+    options = tuple(
+        (name, given[name] if given.get(name) in values else values[0])
+        for name, values in domain.options
+    )
+    call = case.call._replace(options=options)
+    spellings = [call]
+    if case.dim is not None and not domain.refusal_due(case):
+        spellings += [call._replace(axis=case.dim - shift) for shift in (0, case.x.ndim)]
+    # A target that always sorts, or is always stable, also answers the laxer question.
+    spellings += [each._replace(sorted=True) for each in spellings]
+    if "values" in contract[call.op].outputs:
+        spellings += [each._replace(stable=not each.stable) for each in spellings]
+    for layout in (case.layout, CONTIGUOUS):
+        for spelling in spellings:
+            candidate = Case(case.x, spelling, layout)
+            if candidate in domain or domain.refusal_due(candidate):
+                return candidate
+    return None

@@ -1,0 +1,28 @@
+"""Making a target's own words safe to show and to store."""
+
+import os
+import re
+import socket
+from pathlib import Path
+
+_PATH = re.compile(r"(?<![\w:/.])/(?:[^\s/'\"]+/)+")
+_SHORTEST_SECRET = 8
+
+
+def printable(text: str) -> str:
+    """One line, with each control character spelt out."""
+    text = " ".join(text.split())
+    return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
+
+
+def scrub(text: str, limit: int = 300) -> str:
+    """`text` on one line, without folders, the host's name or environment values."""
+    for folder in sorted({str(Path.cwd()), str(Path.home())} - {"/"}, key=len, reverse=True):
+        text = text.replace(folder, "/folder")
+    text = _PATH.sub("", text).replace("/folder", "<folder>")
+    for name, value in os.environ.items():
+        # Plain words are left: they are far more often a message's own than a setting's.
+        if len(value) >= _SHORTEST_SECRET and not value.isalpha() and not value.isdigit():
+            text = text.replace(value, f"${name}")
+    text = printable(re.sub(rf"\b{re.escape(socket.gethostname())}\b", "<host>", text))
+    return text if len(text) <= limit else text[: limit - 3] + "..."

@@ -1,0 +1,163 @@
+"""The summary of a run, as styled lines. Everything is `Text`, so nothing is read as markup."""
+
+import shlex
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import pandas as pd
+from rich.text import Text
+
+from ..harness.text import printable
+from ..reference_impl.ops import OPS
+from .coverage import coverage
+from .lines import count, labelled, shown
+from .tables import Tables
+
+_IN_FULL = 4
+_MOST_LISTED = 12
+_MOST_MISSED = 4
+
+
+def summary(
+    tables: Tables, kernel_paths: Mapping[str, str], in_full: bool = False
+) -> Iterator[Text]:
+    """`kernel_paths` says how each kernel file was named, which a run does not store."""
+    run = tables.run
+    yield from _matrix(tables)
+    yield Text()
+    yield from _coverage(tables)
+    yield from _differences(tables)
+    for skipped in run.record["skipped"]:
+        if not skipped["error"]:
+            yield Text(f"Skipped: {skipped['reason']}")
+    causes: dict[str, list[dict[str, Any]]] = {}
+    for finding in sorted(run.findings, key=lambda finding: finding["id"] != finding["cause"]):
+        causes.setdefault(finding["cause"], []).append(finding)
+    groups = sorted(causes.values(), key=_importance)
+    detailed = len(groups) if in_full else _IN_FULL
+    for group in groups[:detailed]:
+        yield Text()
+        yield from _cause(group, replay_command(tables, group[0], kernel_paths))
+    if groups[detailed:]:
+        yield Text()
+    for lead, *others in groups[detailed:][:_MOST_LISTED]:
+        more = f" (+{len(others)} alike)" if others else ""
+        yield Text.assemble(_title(lead), printable(f"; {lead['trigger']}{more}"))
+    if groups[detailed:]:
+        command = f"tiebreak show {shlex.quote(str(run.folder))}"
+        yield Text(f"For all {len(groups)} in full: {command}", "dim")
+    yield Text()
+    yield _closing(tables, len(groups))
+
+
+def _importance(group: list[dict[str, Any]]) -> tuple[bool, bool, int]:
+    lead = group[0]
+    return lead["verdict"] == "violation", lead["promise"]["kind"] != "explicit", -len(group)
+
+
+def replay_command(tables: Tables, finding: dict[str, Any], kernel_paths: Mapping[str, str]) -> str:
+    words = ["tiebreak", "repro", finding["id"], "--run", str(tables.run.folder)]
+    name = finding["target"]
+    target = next(target for target in tables.run.targets if target["name"] == name)
+    if name in kernel_paths or target["kernel_file"]:
+        words += ["-t", kernel_paths.get(name, f"./{name}")]
+    return shlex.join(words)
+
+
+def _title(finding: dict[str, Any]) -> Text:
+    what = printable(f"{finding['target']} {finding['op']}: {finding['summary']}")
+    return Text.assemble((printable(finding["id"]), "bold red"), " ", (what, "bold"))
+
+
+def _cause(group: list[dict[str, Any]], command: str) -> Iterator[Text]:
+    lead, *others = group
+    promise = lead["promise"]
+    yield _title(lead)
+    facts = {
+        "when": lead["trigger"],
+        **shown(lead),
+        "promise": f"{promise['kind']}, {promise['url']}",
+        "replay": command,
+    }
+    if others:
+        facts["alike"] = ", ".join(f"{f['id']} ({f['op']} {f['rule']})" for f in others)
+    yield from labelled(facts)
+
+
+def _cell(row: pd.Series | None) -> Text:
+    if row is None:
+        return Text("-", "dim")
+    if row["findings"]:
+        return Text(f"FAIL {row['checks']:,}", "bold red")
+    if not row["checks"]:
+        return Text("refused" if row["unsupported"] else "not run", "yellow")
+    if row["divergence"]:
+        return Text(f"ok* {row['checks']:,}", "green")
+    return Text(f"ok {row['checks']:,}", "green")
+
+
+def _matrix(tables: Tables) -> Iterator[Text]:
+    matrix, targets = tables.matrix, tables.run.targets
+    ops = [op for op in OPS if any((target["name"], op) in matrix.index for target in targets)]
+    columns = [[Text(), *map(Text, ops), Text("checks"), Text("unsupported")]]
+    for target in targets:
+        name, verdicts = target["name"], target["verdicts"]
+        cells = [_cell(matrix.loc[name, op] if (name, op) in matrix.index else None) for op in ops]
+        refused = verdicts.get("unsupported", 0) / max(1, sum(verdicts.values()))
+        title = Text(printable(f"{name} {target['version']}"), "bold")
+        columns.append([title, *cells, Text(f"{target['checks']:,}"), Text(f"{refused:.1%}")])
+    widths = [max(cell.cell_len for cell in column) for column in columns]
+    for first, *cells in zip(*columns):
+        first.pad_right(widths[0] - first.cell_len)
+        for cell, width in zip(cells, widths[1:]):
+            cell.pad_left(width - cell.cell_len)
+        yield Text("  ").join([first, *cells])
+    yield Text("Counts are checks. * differs from the reference, as allowed. - not tested.", "dim")
+
+
+def _coverage(tables: Tables) -> Iterator[Text]:
+    table, targets = coverage(tables), tables.run.targets
+    most = {name: int(table[f"max_{name}"].max()) for name in ("length", "rows", "k", "rank")}
+    total = int(table["combinations"].sum())
+    met = total - int(table["missed_combinations"].map(len).sum())
+    yield Text(
+        f"Covered: length to {most['length']:,}, rows to {most['rows']:,}, k to {most['k']:,}, "
+        f"rank to {most['rank']}; {met:,} of {total:,} op x dtype x size combinations."
+    )
+    reasons = {"slow": "too slow", "crash": "that would crash", "timeout": "that would hang"}
+    for target, (_, row) in zip(targets, table.iterrows()):
+        gaps = [f"{count(n, 'case')} {reasons[why]}" for why, n in row["not_run"].items()]
+        if target["out_of_time"]:
+            gaps.insert(0, f"{1 - row['reached'] / row['planned']:.0%} of its plan (out of time)")
+        gaps += row["missed"][:_MOST_MISSED]
+        if row["missed"][_MOST_MISSED:]:
+            gaps.append(f"{len(row['missed']) - _MOST_MISSED} more")
+        if gaps:
+            yield Text(printable(f"Not reached on {target['name']}: {', '.join(gaps)}."))
+        if target["unreduced"]:
+            left = count(target["unreduced"], "more failing case")
+            yield Text(printable(f"Not reduced on {target['name']}: {left}."))
+
+
+def _differences(tables: Tables) -> Iterator[Text]:
+    if len(tables.run.targets) < 2:
+        return
+    table = tables.differences
+    if shared := int(table["shared"].sum()):
+        by_op = table.groupby("op")["differ"].sum().sort_values(ascending=False)
+        most = ", ".join(f"{op} {n:,}" for op, n in by_op[by_op > 0].head(3).items())
+        where = f" (most in {most})" if most else ""
+        yield Text(f"Two targets differ on {by_op.sum():,} of {shared:,} shared cases{where}.")
+
+
+def _closing(tables: Tables, causes: int) -> Text:
+    run = tables.run
+    found = count(len(run.findings), "finding")
+    found += f" from about {count(causes, 'cause')}" if causes < len(run.findings) else ""
+    checks = count(sum(target["checks"] for target in run.targets), "check")
+    early = {"fail-fast": ", stopped at the first", "interrupted": ", interrupted"}
+    return Text.assemble(
+        (found, "bold red" if run.findings else "bold" if run.problems else "bold green"),
+        f" in {checks}{early.get(run.record['ending'], '')}, {run.record['seconds']:.0f} s, "
+        f"seed {run.record['seed']}. Stored in {printable(str(run.folder))}",
+    )

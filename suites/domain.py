@@ -1,0 +1,88 @@
+"""The calls that a target can be given for one op."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..reference_impl.dtypes import INTEGERS
+from .case import Case, Option
+from .layouts import KINDS
+from .sizes import UNBOUNDED, SizeSet
+
+MAX_RANK = 8
+REFUSALS = ("k-above-n", "k-negative", "k-zero", "axis", "dtype", "rank", "empty")
+_ANY, _RANKS = SizeSet(), SizeSet(1, MAX_RANK)
+_INTEGER_MAX = {name: int(np.iinfo(name).max) for name in INTEGERS}
+
+
+@dataclass(frozen=True)
+class Domain:
+    dtypes: tuple[str, ...]
+    ranks: SizeSet = _RANKS
+    lengths: SizeSet = _ANY
+    rows: SizeSet = _ANY
+    k: SizeSet = _ANY
+    axes: str | tuple[int, ...] = "any"
+    flat: bool = False
+    """Whether `axis=None` may be sent."""
+    layouts: tuple[str, ...] = KINDS
+    descending: tuple[bool, ...] = (False, True)
+    sorted: tuple[bool, ...] = (True, False)
+    stable: tuple[bool, ...] = (False, True)
+    empty: bool = True
+    max_elements: int = UNBOUNDED
+    options: tuple[tuple[str, tuple[Option, ...]], ...] = ()
+    """Each option's values, the default first."""
+    refuses: tuple[str, ...] = ()
+    """The kinds of invalid call that the target promises to refuse."""
+
+    def axis_spellings(self, rank: int) -> list[int]:
+        """Every `axis` argument that may be sent with an input of this rank."""
+        rank = max(rank, 1)
+        if isinstance(self.axes, tuple):
+            return [axis for axis in self.axes if -rank <= axis < rank]
+        if self.axes == "any":
+            return list(range(-rank, rank))
+        return [-1, rank - 1] if self.axes == "last" else [0, -rank]
+
+    def refusal_due(self, case: Case) -> str | None:
+        """The promised refusal that this call must meet, if any."""
+        if not self.refuses:
+            return None
+        op, call, rank = case.op, case.call, case.x.ndim
+        invalid = {
+            "dtype": case.dtype not in self.dtypes,
+            "rank": rank not in self.ranks,
+            "axis": call.axis is not None and rank > 0 and not -rank <= call.axis < rank,
+            "empty": case.x.size == 0,
+            "k-above-n": op.takes_k and call.k > case.length,
+            "k-negative": op.picks in ("first", "nth") and call.k < 0,
+            "k-zero": op.picks in ("first", "nth") and call.k == 0,
+        }
+        return next((kind for kind in invalid if invalid[kind] and kind in self.refuses), None)
+
+    def __contains__(self, case: Case) -> bool:
+        """Whether this is a valid call that the target takes."""
+        op, call, x = case.op, case.call, case.x
+        return (
+            case.dtype in self.dtypes
+            and x.ndim in self.ranks
+            and (self.flat if call.axis is None else call.axis in self.axis_spellings(x.ndim))
+            and case.length in self.lengths
+            and case.rows in self.rows
+            and call.k in op.k_range(case.length)
+            and (not op.takes_k or call.k in self.k)
+            and (x.ndim > 0 or op.count(1, call.k) == 1)
+            and (self.empty or x.size > 0)
+            and x.size <= self.max_elements
+            and call.descending in self.descending
+            and call.sorted in self.sorted
+            and call.stable in self.stable
+            and all(kind in self.layouts for kind in case.layout.kinds)
+            and fits(dict(call.options).get("k_dtype"), call.k)
+        )
+
+
+def fits(dtype: Option | None, value: int) -> bool:
+    """Whether `value` can be held by `dtype`, if that names an integer type."""
+    return not isinstance(dtype, str) or value <= _INTEGER_MAX.get(dtype, value)

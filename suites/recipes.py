@@ -1,0 +1,90 @@
+"""Recipes, and the Hypothesis strategy that draws them. A recipe is small at any input size."""
+
+from functools import cache
+from typing import NamedTuple
+
+from hypothesis import strategies as st
+
+from ..reference_impl.dtypes import NAMES
+from ..reference_impl.ops import OPS
+from .layouts import KINDS
+from .patterns import PATTERN_TABLES, Pattern
+from .profiles import Band
+from .sizes import K_KINDS, SIZE_KINDS
+
+# A repeated entry is drawn more often: toward top-k, and the dtypes that people run.
+OP_TABLE = (*OPS, *("topk",) * 9, *("sort", "argsort") * 2, "topk_grad", "topk_grad")
+DTYPE_TABLE = (*NAMES, *("float32",) * 4, *("float16", "bfloat16") * 2, "float64", "int32", "int64")
+LAYOUT_TABLE = (*KINDS, *("contiguous",) * 4, "stepped")
+PLACE_TABLE = ("last", "last", "last", "last", "last", "first", "first", "middle", "middle", "flat")
+RANK_TABLE = (1, 1, 1, 1, 2, 2, 2, 2, 2, 2, 3, 3, 3, 4, 4, 5, 6, 7, 8)
+
+
+class Flags(NamedTuple):
+    descending: bool
+    sorted: bool
+    stable: bool
+    negative_axis: bool
+
+
+FLAG_TABLE = tuple(
+    Flags(descending, ordered, stable, negative)
+    for descending in (True, False)
+    for ordered in (True, True, False)
+    for stable in (True, True, False)
+    for negative in (True, False)
+)
+
+
+class CallRecipe(NamedTuple):
+    op: str
+    k_kind: str
+    flags: Flags
+    layout: str
+
+
+class ShapeRecipe(NamedTuple):
+    octaves: tuple[int, int]
+    """Of the axis length and of the row count; -1 for none at all."""
+    length_kind: str
+    rows_kind: str
+    place: str
+    """Where the ordered axis stands among the dimensions."""
+    rank: int
+
+
+class Recipe(NamedTuple):
+    dtype: str
+    shape: ShapeRecipe
+    pattern: Pattern
+    call: CallRecipe
+
+
+CALL_TABLES = (OP_TABLE, K_KINDS, FLAG_TABLE, LAYOUT_TABLE)
+
+
+def _octave_table(band: Band) -> list[tuple[int, int]]:
+    """Ways to split a size between length and rows: one long row most often, then the rest."""
+    table = []
+    for total in band.octaves:
+        spread = [total * part // 8 for part in (2, 3, 4, 5, 6, 7)]
+        for rows in (*(0,) * 7, 1, 1, 2, *spread, total - 2, total - 1, total):
+            rows = max(0, min(rows, total))
+            table.append((total - rows, rows))
+        if total < 5:
+            table += [(-1, 2 * total), (2 * total, -1)]
+    return table
+
+
+@cache
+def recipes(band: Band) -> st.SearchStrategy[Recipe]:
+    """Recipes for one band. Every field is one draw from one small table, in a fixed order."""
+    shape_tables = (_octave_table(band), SIZE_KINDS, SIZE_KINDS, PLACE_TABLE, RANK_TABLE)
+    tables = (DTYPE_TABLE, *shape_tables, *PATTERN_TABLES, *CALL_TABLES)
+    return st.tuples(*(st.sampled_from(table) for table in tables)).map(_assemble)
+
+
+def _assemble(drawn: tuple) -> Recipe:
+    return Recipe(
+        drawn[0], ShapeRecipe(*drawn[1:6]), Pattern(*drawn[6:11]), CallRecipe(*drawn[11:])
+    )
