@@ -5,7 +5,7 @@ from .codes import Code, load_keys, load_whole_keys
 from .jit import Kernel, inlined
 from .results import put
 from .scans import STRETCH
-from .vectors import below, ceiling, equal, lanes, least, lowest_bit, minimum, prefetch, splat
+from .vectors import WORD, below, ceiling, equal, lanes, least, lowest_bit, minimum, prefetch, splat
 
 
 @Kernel
@@ -15,13 +15,12 @@ def find_best(rows: Array, code: Code, origin: Array, values: Array, indices: Ar
         for r in range(len(rows)):
             keys = load_keys(rows[r], 0, code)
             put(rows, origin, r, lowest_bit(equal(keys, least(keys))), 0, values, indices)
-    elif n <= 2 * step:
+    elif n <= 2 * step and 2 * step <= WORD:
         for r in range(len(rows)):
-            head, tail = load_whole_keys(rows[r], 0, code), load_whole_keys(rows[r], n - step, code)
-            best = least(minimum(head, tail))
-            in_head, in_tail = equal(head, best), equal(tail, best)
-            at = lowest_bit(in_head) if in_head else n - step + lowest_bit(in_tail)
-            put(rows, origin, r, at, 0, values, indices)
+            put(rows, origin, r, _best_of_short(rows[r], code, 2), 0, values, indices)
+    elif n <= 4 * step and 4 * step <= WORD:
+        for r in range(len(rows)):
+            put(rows, origin, r, _best_of_short(rows[r], code, 4), 0, values, indices)
     elif code[0] == -1:
         integer = (-1, ceiling(rows), code[2])  # As constants, these fold away.
         for r in range(len(rows)):
@@ -29,6 +28,20 @@ def find_best(rows: Array, code: Code, origin: Array, values: Array, indices: Ar
     else:
         for r in range(len(rows)):
             put(rows, origin, r, _best_of_long(rows[r], code), 0, values, indices)
+
+
+@inlined
+def _best_of_short(row: Array, code: Code, vectors: int) -> int:
+    """Cover the row with a fixed number of vectors, which may overlap, and take no branch."""
+    step = lanes(row)
+    low = splat(row, ceiling(row))
+    for i in range(vectors):
+        low = minimum(low, load_whole_keys(row, min(i * step, len(row) - step), code))
+    best, tied = least(low), 0
+    for i in range(vectors):
+        start = min(i * step, len(row) - step)
+        tied |= equal(load_whole_keys(row, start, code), best) << start
+    return lowest_bit(tied)
 
 
 @inlined

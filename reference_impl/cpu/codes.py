@@ -14,7 +14,8 @@ from numba.extending import intrinsic
 from ..dtypes import INFINITY_BITS
 from .vectors import I64, Vector, emit_load, emit_whole_load, emits, fit
 
-# The mask of a float's magnitude, the largest magnitude that is a number, and the bits to flip.
+# The mask of a float's magnitude, the magnitude given to all NaNs, and the bits to flip.
+# An integer has a mask of all ones, and is its own magnitude.
 Code = tuple[int, int, int]
 
 
@@ -31,7 +32,7 @@ def coding_of(dtype: np.dtype[Any], descending: bool) -> Coding:
     flip = -1 if descending else 0
     if dtype in INFINITY_BITS:
         infinity = INFINITY_BITS[dtype]
-        return Coding((top, infinity, flip), ~top | infinity if descending else top, True)
+        return Coding((top, infinity + 1, flip), ~top | infinity if descending else top, True)
     if dtype.kind != "i":
         flip ^= ~top
     return Coding((-1, top, flip), top ^ flip, False)
@@ -42,14 +43,18 @@ def _parts(builder: Any, code: Any, kind: Any) -> list[Any]:
 
 
 def _encode(builder: Any, raw: Any, code: Any, dtype: Any) -> Any:
-    mask, infinity, flip = _parts(builder, code, raw.type)
+    mask, nan, flip = _parts(builder, code, raw.type)
     if dtype.bitwidth == 8:  # No float is this narrow.
         return builder.xor(raw, flip)
     magnitude = builder.and_(raw, mask)
-    negative = builder.icmp_signed("!=", magnitude, raw)
+    magnitude = builder.select(builder.icmp_signed("<", magnitude, nan), magnitude, nan)
+    # Read as signed integers, the negative numbers are exactly those below the negative NaNs.
+    lowest = fit(builder, dtype.minval, raw.type)
+    is_integer = builder.icmp_signed("<", mask, raw.type(None))
+    limit = builder.select(is_integer, lowest, builder.or_(lowest, nan))
+    negative = builder.icmp_signed("<", raw, limit)
     number = builder.select(negative, builder.sub(raw.type(None), magnitude), magnitude)
-    nan = builder.icmp_signed(">", magnitude, infinity)
-    return builder.xor(builder.select(nan, fit(builder, dtype.maxval, raw.type), number), flip)
+    return builder.xor(number, flip)
 
 
 @intrinsic

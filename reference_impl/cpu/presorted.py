@@ -19,7 +19,6 @@ from .vectors import (
     store,
 )
 
-
 _RISING, _FALLING, _FALLING_WITH_TIES = range(3)
 
 

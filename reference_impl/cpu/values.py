@@ -17,7 +17,6 @@ from .sorting import sort_in_place
 from .threads import pieces, spread
 from .vectors import (
     WORD,
-    ceiling,
     count_bits,
     equal,
     first_bits,
@@ -81,10 +80,10 @@ def _decode(keys: Array, code: Code, row: Array) -> None:
 @Kernel
 def _restore(rows: Array, code: Code, values: Array) -> None:
     """Overwrite the sorted zeros and NaNs with the input's own, in index order."""
-    flip = code[2]
+    _, nan, flip = code
     for r in range(len(rows)):
         row = rows[r]
-        for key in (flip, ceiling(rows) ^ flip):
+        for key in (flip, nan ^ flip):
             rank = found = 0
             for start in range(0, len(row), WORD):
                 before, tied = compare(row, start, code, key)
