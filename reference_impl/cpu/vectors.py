@@ -14,7 +14,7 @@ from numba.extending import intrinsic, models, register_model
 
 VECTOR_BYTES = 64
 WORD = 64  # The elements that one mask can cover.
-_PREFETCH_BYTES = 4096
+_PREFETCH_BYTES = 8192
 I32, I64 = ir.IntType(32), ir.IntType(64)
 
 
