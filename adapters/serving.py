@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import socket
 import time
-import traceback
 from typing import Any, Callable
 
 import numpy as np
@@ -73,4 +72,4 @@ def _outputs(result: Any, size: int) -> list[np.ndarray]:
 
 
 def describe(error: BaseException) -> str:
-    return "".join(traceback.format_exception_only(type(error), error)).strip()[:_MAX_MESSAGE]
+    return f"{type(error).__name__}: {error}".strip(": \n")[:_MAX_MESSAGE]

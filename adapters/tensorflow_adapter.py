@@ -73,6 +73,9 @@ CONTRACT = {
         **{
             op: {
                 "dtypes": _kernel_dtypes(kernel),
+                # The docs name no rank. The kernel states its own limit in its error message.
+                "ranks": {"max": 7},
+                "also_try": {"dtypes": ALL_DTYPES, "ranks": {"max": 8}},
                 "ties": "lower-index-first",
                 "options": {"index_dtype": ["int64", "int32"]},
                 "sources": _sources(

@@ -59,8 +59,8 @@ class Terms:
         return self.index_dtype
 
     def must_answer(self, case: Case) -> bool:
-        """Whether refusing this call would break a promise."""
-        return case in self.promised and fits(self.index_dtype_of(case), case.length - 1)
+        """Whether refusing this call would break a promise. Too narrow an index dtype never does."""
+        return case in self.promised and fits(self.index_dtype_of(case), case.length)
 
 
 Contract = Mapping[str, Terms]
@@ -76,5 +76,6 @@ def narrowed(
         if kept and (not ops or name in ops):
             # A case in a dtype that was filtered out is neither wanted nor invalid.
             refuses = tuple(r for r in terms.domain.refuses if r != "dtype" or not dtypes)
-            domains[name] = replace(terms.domain, dtypes=kept, refuses=refuses)
+            sure = tuple(dtype for dtype in kept if dtype in terms.promised.dtypes)
+            domains[name] = replace(terms.domain, dtypes=kept, refuses=refuses, favoured=sure)
     return domains

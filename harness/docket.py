@@ -1,4 +1,4 @@
-"""Failures that wait to be explained, grouped by op and broken rule."""
+"""Failures that wait to be explained, grouped by op and symptom."""
 
 from collections import defaultdict
 
@@ -6,7 +6,8 @@ from .findings.known import Known
 from .results import Result
 from .tasks import Investigated, Suspect
 
-Group = tuple[str, str]
+Group = tuple[str, ...]
+"""An op and a symptom."""
 _MOST_WAITING = 400
 _MOST_ELEMENTS = 1 << 23
 _FRUITLESS_SHARE = 0.08
@@ -23,7 +24,7 @@ class Docket:
     @property
     def has_hung(self) -> bool:
         groups = [*self._open, *(group for group, each in self._waiting.items() if each)]
-        return any(rule == "timeout" for _, rule in groups) or any(
+        return any("timeout" in group[:3] for group in groups) or any(
             known.rule == "timeout" for known in self.known
         )
 
@@ -31,8 +32,8 @@ class Docket:
         """Returns the results of those for which there is no room: they stay unreduced."""
         dropped = []
         for suspect in suspects:
-            self._waiting[suspect.result.op, suspect.result.rule].append(suspect)
-        for group in {(suspect.result.op, suspect.result.rule) for suspect in suspects}:
+            self._waiting[_group(suspect)].append(suspect)
+        for group in set(map(_group, suspects)):
             waiting = self._waiting[group]
             waiting.sort(key=lambda suspect: (suspect.near, suspect.trial.case.x.size))
             elements = sum(suspect.trial.case.x.size for suspect in waiting)
@@ -42,19 +43,24 @@ class Docket:
         return dropped
 
     def take(self, elapsed: float, only_new: bool) -> tuple[Group, list[Suspect]] | None:
-        """A group worth a lane's time. One with no finding yet always is."""
-        found = {(known.op, known.rule) for known in self.known}
+        """A group worth a lane's time. One whose op and rule have no finding yet always is."""
+        found = {(known.op, *known.symptom) for known in self.known}
         allowance = _FRUITLESS_SECONDS + _FRUITLESS_SHARE * elapsed
+        rules = {group[:3] for group in found}
+
+        def is_worth(group: Group, waiting: list[Suspect]) -> bool:
+            if group[:3] not in rules:
+                return not only_new or any(suspect.confirmed for suspect in waiting)
+            return not only_new and self._fruitless[group[:3]] < allowance
+
         ready = [
             group
             for group, waiting in self._waiting.items()
-            if waiting and group not in self._open
-            if (group not in found and (not only_new or any(s.confirmed for s in waiting)))
-            or (not only_new and self._fruitless[group] < allowance)
+            if waiting and group not in self._open and is_worth(group, waiting)
         ]
         if not ready:
             return None
-        group = min(ready, key=lambda group: (group in found, self._fruitless[group]))
+        group = min(ready, key=lambda group: (group in found, self._fruitless[group[:3]]))
         self._open.add(group)
         return group, self._waiting.pop(group)
 
@@ -62,7 +68,7 @@ class Docket:
         self._open.remove(group)
         ids = {known.id for known in self.known}
         if all(sighting.id in ids for sighting in done.sightings):
-            self._fruitless[group] += done.inquiry_seconds
+            self._fruitless[group[:3]] += done.inquiry_seconds
         self.known += [sighting.known for sighting in done.sightings]
         return done.results + self.add(done.left)
 
@@ -70,6 +76,10 @@ class Docket:
         left = [_unreduced(suspect) for waiting in self._waiting.values() for suspect in waiting]
         self._waiting.clear()
         return left
+
+
+def _group(suspect: Suspect) -> Group:
+    return suspect.result.op, *suspect.trial.symptom
 
 
 def _unreduced(suspect: Suspect) -> Result:

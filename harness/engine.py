@@ -17,7 +17,8 @@ from .worker import Greeting
 
 _SLOWEST_SHARE = 1 / 12
 _SLOWEST_UNTIMED = 120.0
-_GRACE_SECONDS = 1.5
+_GRACE_SECONDS = 2.5
+_EXPLAINING_SHARE = 0.45
 
 
 class Engine:
@@ -64,15 +65,20 @@ class Engine:
         self.emit(Started(target, greeting, domains, planned, seconds))
         schedule, docket, started = Schedule(quotas), Docket(), time.monotonic()
         groups: dict[int, Group] = {}
+        explaining = 0.0
         while not self.stopped:
             elapsed = time.monotonic() - started
             left = math.inf if seconds is None else seconds - elapsed
+            working = elapsed * self.settings.jobs
             for lane in self.lanes.idle():
-                if taken := docket.take(elapsed, only_new=left < -_GRACE_SECONDS):
+                testing = left > 0 and not schedule.exhausted
+                # Explaining a flood of failures must not take the time for finding others.
+                swamped = testing and explaining > _EXPLAINING_SHARE * working + _GRACE_SECONDS
+                if not swamped and (taken := docket.take(elapsed, left < -_GRACE_SECONDS)):
                     groups[lane], suspects = taken
                     budget = self.plan.profile.reduce_seconds
                     self.lanes.submit(lane, "investigate", suspects, docket.known, budget)
-                elif left > 0 and not schedule.exhausted:
+                elif testing:
                     block = schedule.take(lane)
                     self.lanes.submit(lane, "run", block, docket.known, docket.has_hung, left)
             if not self.lanes.busy:
@@ -82,6 +88,7 @@ class Engine:
                 schedule.finish(lane, done.block, done.rest, done.seconds)
                 self.emit(Judged(target, done.results + docket.add(done.suspects)))
             else:
+                explaining += done.inquiry_seconds
                 self._settle(target, docket, groups[lane], done)
         self.emit(Judged(target, docket.abandon()))
         elapsed = time.monotonic() - started

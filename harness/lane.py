@@ -1,5 +1,6 @@
 """A lane: a process that makes cases, drives one worker, and judges. A run has one per core."""
 
+import contextlib
 import os
 import signal
 import socket
@@ -88,20 +89,9 @@ class Lane:
         return trial
 
 
-def main(link: socket.socket, parent: int) -> None:
-    die_with_parent(parent)
-    connection, lane = Connection(link.detach()), Lane()
-
-    def leave(*_: object) -> None:
-        lane.close()
-        os._exit(0)
-
-    signal.signal(signal.SIGTERM, leave)
+def serve(connection: Connection, lane: Lane) -> None:
     while True:
-        try:
-            method, arguments = connection.recv()
-        except (EOFError, ConnectionError):
-            leave()
+        method, arguments = connection.recv()
         try:
             answer = getattr(lane, method)(*arguments)
         except TiebreakError as error:
@@ -109,6 +99,20 @@ def main(link: socket.socket, parent: int) -> None:
         except Exception:
             answer = RuntimeError(f"a lane failed:\n{traceback.format_exc()}")
         connection.send(answer)
+
+
+def main(link: socket.socket, parent: int) -> None:
+    die_with_parent(parent)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    lane = Lane()
+    try:
+        with contextlib.suppress(EOFError, ConnectionError):
+            serve(Connection(link.detach()), lane)
+        lane.close()
+    finally:
+        if lane.runner is not None:
+            lane.runner.bench.worker.kill()
+        os._exit(0)
 
 
 if __name__ == "__main__":

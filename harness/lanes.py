@@ -1,5 +1,7 @@
 """The engine's end of its lanes."""
 
+import contextlib
+import subprocess
 from multiprocessing.connection import Connection, wait
 from typing import Any
 
@@ -25,10 +27,9 @@ class Lanes:
             if lane in self.busy:
                 process.terminate()
         for process in self._processes:
-            try:
+            with contextlib.suppress(subprocess.TimeoutExpired):
                 process.wait(2)
-            finally:
-                end(process)
+            end(process)
 
     def idle(self) -> list[int]:
         return [lane for lane in range(len(self._links)) if lane not in self.busy]

@@ -7,12 +7,20 @@ from pathlib import Path
 
 _PATH = re.compile(r"(?<![\w:/.])/(?:[^\s/'\"]+/)+")
 _SHORTEST_SECRET = 8
+_BRACKETED = re.compile(r"\{\{.*?\}\}|\[.*?\]|\(.*?\)|'.*?'")
+_WORD = re.compile(r"\b(?!(?:nan|inf|True|False|None|bool|half|float|double)\b)[A-Za-z]{3,}\b")
+_GIST_WORDS = 6
 
 
 def printable(text: str) -> str:
     """One line, with each control character spelt out."""
     text = " ".join(text.split())
     return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
+
+
+def gist(message: str) -> tuple[str, ...]:
+    """What stays the same in an error message when one fault meets other inputs."""
+    return tuple(_WORD.findall(_BRACKETED.sub("", message))[:_GIST_WORDS])
 
 
 def scrub(text: str, limit: int = 300) -> str:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from ..suites.case import Case
 from .judge import Reply, Verdict, judge
 from .pace import Pace
+from .text import gist
 from .worker import Worker
 
 
@@ -13,6 +14,12 @@ class Trial(NamedTuple):
     case: Case
     reply: Reply
     verdict: Verdict
+
+    @property
+    def symptom(self) -> tuple[str, ...]:
+        """Equal for two trials that went wrong in the same way."""
+        name, rule, _ = self.verdict
+        return (name, rule, *(gist(self.reply.message) if rule == "raises" else ()))
 
 
 class Bench:

@@ -92,11 +92,15 @@ class Worker:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def close(self) -> None:
+    def kill(self) -> None:
         end(self._process)
-        for resource in (self._control, self._link, self._log.file):
-            if resource is not None:
-                resource.close()
+
+    def close(self) -> None:
+        if self._link is not None:
+            self._stop()  # so that it is reaped, and its CPU time is counted
+        self.kill()
+        for resource in (self._control, self._log.file):
+            resource.close()
 
     def call(self, cases: Sequence[Case], limit: Callable[[Case], float]) -> list[Reply]:
         """Reply to each case in turn, up to and including the first crash or hang."""
@@ -120,8 +124,13 @@ class Worker:
 
     def renew(self) -> None:
         """Have the next call meet a process that has answered none."""
-        if self.served:
+        if self._link is not None:
             self._stop()
+
+    def reload(self) -> None:
+        """Have the next call meet a process that has imported the target anew."""
+        self.renew()
+        self.kill()
 
     def _load(self) -> Greeting:
         target = self.target

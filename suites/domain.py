@@ -35,6 +35,8 @@ class Domain:
     """Each option's values, the default first."""
     refuses: tuple[str, ...] = ()
     """The kinds of invalid call that the target promises to refuse."""
+    favoured: tuple[str, ...] = ()
+    """The dtypes that get most of the budget, where the others will most likely be refused."""
 
     def axis_spellings(self, rank: int) -> list[int]:
         """Every `axis` argument that may be sent with an input of this rank."""

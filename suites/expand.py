@@ -54,7 +54,7 @@ def expand(
         call_seed, kinship = rng.getrandbits(48), rng.random()
         name = _choose_op(wanted.op, recipe.dtype, domains, call_seed)
         op, domain = OPS[name], domains[name]
-        dtype = _fit(recipe.dtype, DTYPE_TABLE, domain.dtypes, seed)
+        dtype = _fit(recipe.dtype, DTYPE_TABLE, _dtypes(domain, seed), seed)
         frame = fit_frame(shared_frame, op, domain, max_elements, seed)
         own = Random(call_seed)
         call = None if frame is None else _call(wanted, op, domain, frame, own)
@@ -80,6 +80,10 @@ def expand(
             case = spoil(case, domain, own)
         previous = case
         yield Drawn(case, recipe.pattern)
+
+
+def _dtypes(domain: Domain, seed: int) -> tuple[str, ...]:
+    return domain.favoured if domain.favoured and (seed >> 32) % 3 else domain.dtypes
 
 
 def _choose_op(wanted: str, dtype: str, domains: Mapping[str, Domain], seed: int) -> str:

@@ -59,7 +59,7 @@ class Among:
             return "dtype" if len(floats) > 1 else "float" if floats.pop() else "integer"
         if self.name in ("descending", "sorted", "stable"):
             return f"{self.name}={self.seen[0]}"
-        if self.name == "layout" and "contiguous" in self.seen and len(self.seen) > 2:
+        if self.name == "layout" and "contiguous" in self.seen and set(self.clear) == {"broadcast"}:
             return ""
         return self.name
 
@@ -77,7 +77,9 @@ class Among:
             if "contiguous" in seen:
                 # A broadcast cannot hold most inputs, so passing there says nothing.
                 clear = tuple(kind for kind in clear if kind != "broadcast")
-                return f"any layout but {_listed(clear)}" if clear else ""
+                seen = tuple(kind for kind in seen if kind != "broadcast")
+                if len(clear) < len(seen):
+                    return f"any layout but {_listed(clear)}" if clear else ""
             return f"{_listed(seen)} layout"
         if name == "dtype":
             for group, words in ((FLOATS, "floats"), (INTEGERS, "integers")):

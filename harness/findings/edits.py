@@ -103,7 +103,7 @@ def resized(case: Case, dim: int, size: int, focus: int = 0) -> Iterator[Case]:
         for index in _row_choices(case, dim, size, focus):
             yield take(case, dim, index)
     else:
-        yield from _with_length(case, dim, size, min(focus, case.rows - 1))
+        yield from _with_length(case, dim, size, focus)
 
 
 def _row_choices(case: Case, dim: int, size: int, focus: int) -> Iterator[Array]:
@@ -119,31 +119,50 @@ def _row_choices(case: Case, dim: int, size: int, focus: int) -> Iterator[Array]
 
 def _with_length(case: Case, dim: int, size: int, focus: int) -> Iterator[Case]:
     n, k = case.length, case.call.k
-    places, half = np.arange(size), size // 2
-    choices = [places % n, (places + n - size) % n, places * n // max(size, 1)]
-    keys = order_keys(case.matrix()[focus : focus + 1], case.call.descending)
-    ranked = first_indices(keys, n)[0]
-    if size < n:
-        choices += [np.sort(ranked[:size]), np.where(places < half, places, places + n - size)]
-        choices.append(np.sort(np.concatenate([ranked[:half], ranked[n - size + half :]])))
-    else:  # pad with the loser: behind, in front, in the middle
-        padding = np.full(size - n, ranked[-1])
-        choices += [np.insert(np.arange(n), at, padding) for at in (n, 0, n // 2)]
-    variants = [take(case, dim, index) for index in choices]
-    ramp = whole_numbers(places + 1, case.x.dtype)
-    if ramp is not None and size:
-        for row in (ramp, ramp[::-1], ramp[np.random.RandomState(size).permutation(size)]):
-            variants.append(with_rows(variants[0], np.tile(row, (case.rows, 1))))
-    yield from variants
+    variants = []
+    for variant in _refilled(case, dim, size, focus):
+        variants.append(variant)
+        yield variant
     if not case.op.takes_k or size == 0:
         return
     if size < n and k > 1:  # the elements around the cut, whatever came well before it
-        start = max(0, min(k - max(1, half), n - size))
-        yield with_call(take(case, dim, np.sort(ranked[start : start + size])), k=k - start)
+        start = max(0, min(k - max(1, size // 2), n - size))
+        around = np.sort(_ranked(case, focus)[start : start + size])
+        yield with_call(take(case, dim, around), k=k - start)
     if 8 * k > n:  # k may matter only beside n
         for other in dict.fromkeys((size - (n - k), -(-k * size // n))):
             if other != variants[0].call.k:
                 yield from (with_call(variant, k=other) for variant in variants[::2])
+
+
+def _ranked(case: Case, focus: int) -> Array:
+    """The places in one row, the best first."""
+    row = case.matrix()[min(focus, case.rows - 1)]
+    return first_indices(order_keys(row[None], case.call.descending), len(row))[0]
+
+
+def _refilled(case: Case, dim: int, size: int, focus: int) -> Iterator[Case]:
+    n, places, half = case.length, np.arange(size), size // 2
+    yield (head := take(case, dim, places % n))
+    yield take(case, dim, (places + n - size) % n)
+    yield take(case, dim, places * n // max(size, 1))
+    ranked = _ranked(case, focus)
+    if size < n:  # both ends of the row, its best elements, its best and its worst
+        yield take(case, dim, np.where(places < half, places, places + n - size))
+        yield take(case, dim, np.sort(ranked[:size]))
+        yield take(case, dim, np.sort(np.concatenate([ranked[:half], ranked[n - size + half :]])))
+    else:  # more of the loser behind, in front or in the middle; or more of what stands there
+        for at, source in (
+            (n, ranked[-1]),
+            (0, ranked[-1]),
+            (n // 2, ranked[-1]),
+            (n // 2, n // 2),
+        ):
+            yield take(case, dim, np.insert(np.arange(n), at, np.full(size - n, source)))
+    ramp = whole_numbers(places + 1, case.x.dtype)
+    if ramp is not None and size:
+        for row in (ramp, ramp[::-1], ramp[np.random.RandomState(size).permutation(size)]):
+            yield with_rows(head, np.tile(row, (case.rows, 1)))
 
 
 def with_k(case: Case, k: int, focus: int = 0) -> Iterator[Case]:
@@ -152,9 +171,7 @@ def with_k(case: Case, k: int, focus: int = 0) -> Iterator[Case]:
     dim, n, now = case.dim, case.length, case.call.k
     if dim is None or case.x.size == 0 or now < 1 or now > n:
         return
-    rows = case.matrix()
-    focus = min(focus, len(rows) - 1)
-    ranked = first_indices(order_keys(rows[focus : focus + 1], case.call.descending), n)[0]
+    ranked = _ranked(case, focus)
     if k < now:  # the surplus winners become losers, or go
         index = np.arange(n)
         index[ranked[: now - k]] = ranked[-1]

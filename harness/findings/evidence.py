@@ -128,6 +128,4 @@ def _show_forms(case: Case, terms: Terms) -> str:
         "mask": ("0 or 1", case.x.shape),
         "gradient": (case.dtype, case.x.shape),
     }
-    return " and ".join(
-        f"{forms[k][0]} {k} of shape {forms[k][1]}" for k in terms.outputs
-    )
+    return " and ".join(f"{forms[k][0]} {k} of shape {forms[k][1]}" for k in terms.outputs)

@@ -111,7 +111,10 @@ def plain(rows: Array, keep: Collection[str], dtype: np.dtype[Any] | None = None
     numbers[held] = 1
     result = whole_numbers(numbers, dtype)
     if result is not None and held.any():
-        result[held] = _carried(rows[held], dtype)
+        specials = rows[held]
+        if "negative-zero" not in keep:
+            specials[_zeros(specials)] = 0
+        result[held] = _carried(specials, dtype)
     return result
 
 

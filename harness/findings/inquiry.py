@@ -32,7 +32,7 @@ class Inquiry:
             trigger = Trigger(dtypes=(trial.case.dtype,), notes=("seen once, and not again",))
             return [self._sighting(trial, trigger, nature, tries=MOST_TRIES)]
         sighting = self._explain(prober, nature)
-        familiar = [k for k in self.known if k.id == sighting.id]
+        familiar = any(k.id == sighting.id and k.looks_like(trial) for k in self.known)
         if familiar and nature == "steady" and not sighting.trigger.holds(trial.case):
             # Reducing slid into a known fault. Keep out of it, to see if this is another.
             apart = self._explain(replace(prober, avoid=True, _answers={}), nature)
@@ -65,8 +65,6 @@ class Inquiry:
             return True
         if is_cheap_to_renew(self.bench):
             self.bench.worker.renew()
-        if prober.rule == "timeout":
-            return prober.is_same(prober.run(trial.case, brief=1.0))
         return always(replace(prober, tries=4 * prober.tries - 3), trial.case, 1)
 
     def _smaller_history(self, prober: Prober, trial: Trial) -> tuple[Case, ...]:

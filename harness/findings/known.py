@@ -15,9 +15,16 @@ PROBE_SECONDS = 1.0
 class Known(NamedTuple):
     id: str
     op: str
-    rule: str
+    symptom: tuple[str, ...]
     trigger: Trigger
     nature: str
+
+    @property
+    def rule(self) -> str:
+        return self.symptom[1]
+
+    def looks_like(self, trial: Trial) -> bool:
+        return self.op == trial.case.call.op and self.symptom == trial.symptom
 
 
 def lethal(case: Case, known: Sequence[Known]) -> Known | None:
@@ -32,7 +39,7 @@ def lethal(case: Case, known: Sequence[Known]) -> Known | None:
 def resembles(trial: Trial, known: Sequence[Known]) -> bool:
     """Whether a failure meets some finding's conditions, those on size aside."""
     return any(
-        (each.op, each.rule) == (trial.case.call.op, trial.verdict.rule)
+        each.looks_like(trial)
         and all(
             c.holds(trial.case) for c in each.trigger.conditions if isinstance(c, Among | Needs)
         )
@@ -48,11 +55,11 @@ def attribute(
     A finding explains it only if the case lies inside its trigger, and stops failing once one of
     that trigger's conditions is taken away.
     """
-    case, rule = trial.case, trial.verdict.rule
+    case = trial.case
     domain = bench.contract[case.call.op].domain
     rest = trial
     for each in known:
-        if (each.op, each.rule) != (case.call.op, rule):
+        if not each.looks_like(trial):
             continue
         if each.nature != "steady":
             if _is_unsteady(bench, trial, each):
@@ -65,7 +72,7 @@ def attribute(
         if other is None:
             return each.id, trial
         again = bench.replay(other, brief=PROBE_SECONDS)
-        if (again.verdict.fails, again.verdict.rule) != (True, rule):
+        if again.symptom != trial.symptom:
             return each.id, trial
         others = [k for k in known if k is not each]
         found, rest = attribute(bench, again, others, depth - 1) if depth else (None, again)

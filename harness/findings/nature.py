@@ -17,6 +17,7 @@ _HISTORY_ELEMENTS = 1 << 24
 _FLAKY_CALLS = 3000
 _FLAKY_SECONDS = 1.0
 MOST_TRIES = 20_000
+HANG_AGAIN_SECONDS = 0.7
 
 
 def is_cheap_to_renew(bench: Bench) -> bool:
@@ -25,38 +26,40 @@ def is_cheap_to_renew(bench: Bench) -> bool:
 
 
 def always(prober: Prober, case: Case, times: int) -> bool:
-    return all(prober.is_same(prober.run(case)) for _ in range(times))
+    """A hang has been confirmed at length by now, which is too dear to repeat."""
+    brief = HANG_AGAIN_SECONDS if prober.rule == "timeout" else None
+    return all(prober.is_same(prober.run(case, brief)) for _ in range(times))
 
 
 def establish(prober: Prober, history: Callable[[], list[Case]]) -> tuple[str, Prober | None]:
     """The failure's nature, and a prober that makes it come again, if any does."""
     bench, case = prober.bench, prober.first.case
-    if prober.rule == "timeout":  # already confirmed at length, which is too dear to repeat
-        bench.worker.renew()
-        if prober.is_same(prober.run(case, brief=0.5)):
-            return "steady", prober
-    times = 5 if bench.worker.greeting.forks and prober.rule != "timeout" else 2
     fresh = replace(prober, fresh=True, _answers={})
+    times = 5 if bench.worker.greeting.forks else 2
     if is_cheap_to_renew(bench):
         bench.worker.renew()
-    if prober.rule != "timeout" and always(prober, case, 1):
-        if always(prober, case, times):
-            return "steady", prober
-        if always(fresh, case, times + 2):  # only as a process's first call
+    at_once = always(prober, case, 1)
+    if at_once and (prober.rule == "timeout" or always(prober, case, times)):
+        return "steady", prober
+    # Luck is ruled out first: forks share the random state that a kernel set up at import, so
+    # in them luck looks like history.
+    rate = _rate(prober, case, _FLAKY_SECONDS / 4)
+    if not 0 < rate < 1:
+        if at_once and always(fresh, case, times):  # only as a process's first call
             return "steady", fresh
-    elif earlier := _earlier_calls(fresh, history, times):
-        return "stateful", replace(fresh, earlier=earlier)
-    rate = _rate(prober, case)
-    return "flaky", replace(prober, tries=min(MOST_TRIES, round(8 / rate))) if rate else None
+        if not at_once and (earlier := _earlier_calls(fresh, history, times)):
+            return "stateful", replace(fresh, earlier=earlier)
+        rate = rate or _rate(prober, case, _FLAKY_SECONDS)
+    return "flaky", replace(prober, tries=min(MOST_TRIES, round(6 / rate) + 2)) if rate else None
 
 
-def _rate(prober: Prober, case: Case) -> float:
+def _rate(prober: Prober, case: Case, seconds: float) -> float:
     """The share of repeated calls that fail."""
     calls = failures = 0
-    until = time.monotonic() + _FLAKY_SECONDS
+    until = time.monotonic() + seconds
     while calls < _FLAKY_CALLS and failures < 20 and (time.monotonic() < until or calls < 4):
         batch = min(calls + 1, 64, max(1, (1 << 18) // max(case.x.size, 1)))
-        trials = prober.bench.run([case] * batch, brief=0.5)
+        trials = prober.bench.run([case] * batch, brief=HANG_AGAIN_SECONDS)
         calls, failures = calls + len(trials), failures + sum(map(prober.is_same, trials))
     return failures / calls
 
@@ -121,9 +124,11 @@ def _earlier_calls(fresh: Prober, history: Callable[[], list[Case]], times: int)
             fewer = next((c for c in cuts if c and works(fixed(c), 1)), None)
             calls, step = (fewer, min(step, len(fewer) // 2)) if fewer else (calls, step // 2)
         found = fixed(calls) if calls else None
-    if found is None or any(fresh.is_same(fresh.run(case)) for _ in range(times)):
+    if found is None or any(always(fresh, case, 1) for _ in range(times)):
         return None
-    return found
+    if fresh.bench.worker.greeting.forks:
+        fresh.bench.worker.reload()
+    return found if always(replace(fresh, earlier=found), case, 1) else None
 
 
 def is_merely_slow(bench: Bench, trial: Trial) -> bool:

@@ -45,7 +45,7 @@ class Prober:
         return self.bench.replay(case, self.earlier(case), self.tries, brief)
 
     def is_same(self, trial: Trial) -> bool:
-        return trial.verdict[:2] == self.first.verdict[:2]
+        return trial.symptom == self.first.symptom
 
     def find(self, cases: Iterable[Case], anew: bool = False) -> Trial | bool | None:
         """The first of these cases to show the failure.
@@ -88,10 +88,4 @@ class Prober:
             return False if trial.verdict.name in ("pass", "divergence") else None
         if self.avoid and attribute(self.bench, trial, self.known)[0]:
             return None
-        if self.rule == "raises" and error_type(trial) != error_type(self.first):
-            return None
         return True
-
-
-def error_type(trial: Trial) -> str:
-    return trial.reply.message.partition(":")[0]

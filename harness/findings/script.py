@@ -1,6 +1,7 @@
 """A finding's standalone script. Its check is plain Python, and shares no code with the judge."""
 
 import os
+import re
 import sys
 import textwrap
 from functools import cache
@@ -29,10 +30,9 @@ if TYPE_CHECKING:
 _ADAPTERS = Path(adapters.__file__).parent
 _CALLERS = {"torch": "call_with_tensors", "cupy": "call_with_cupy"}
 _MODULES = {
-    "Path(": "from pathlib import Path",
-    "Counter(": "from collections import Counter",
-    **{f"{name}.": f"import {name}" for name in ("faulthandler", "math", "os", "sys", "ml_dtypes")},
-    "np.": "import numpy as np",
+    "Path": "from pathlib import Path",
+    **{name: f"import {name}" for name in ("faulthandler", "math", "os", "sys", "ml_dtypes")},
+    "np": "import numpy as np",
 }
 
 
@@ -89,8 +89,10 @@ def write_script(
         watchdog=max(5, round(reply.seconds)),
         exits_quietly=reply.message.endswith("status 0"),
     )
-    imports = {line: None for word, line in _MODULES.items() if word in body} | excerpt.imports
-    text = "\n".join([*_header(record, greeting), "", *_import_lines(target, [*imports]), body])
+    imports = [line for name, line in _MODULES.items() if re.search(rf"(?<![\w.]){name}[.(]", body)]
+    text = "\n".join(
+        [*_header(record, greeting), "", *_import_lines(target, [*imports, *excerpt.imports]), body]
+    )
     path.write_text(text.rstrip() + "\n", encoding="utf-8")
 
 
@@ -100,9 +102,9 @@ def _header(record: dict[str, Any], greeting: Greeting) -> list[str]:
     title = f"{record['target']} {greeting.version}".strip()
     facts = (
         f"{title}, {record['op']}: {record['summary']}.",
-        f"When:    {record['trigger']}",
-        f"Got:     {record['got']}",
-        f"Due:     {record['due']}",
+        f"When: {record['trigger']}",
+        f"Got: {record['got']}",
+        f"Due: {record['due']}",
         f"Promise: ({promise['kind']}) {promise['says']} {promise['url']}",
     )
     lines = ["Fails while this fault shows, and exits 0 once it is fixed.", ""]

@@ -25,8 +25,9 @@ class Sighting:
 
     @property
     def known(self) -> Known:
-        case, _, verdict = self.trial
-        return Known(self.id, case.call.op, verdict.rule, self.trigger, self.nature)
+        return Known(
+            self.id, self.trial.case.call.op, self.trial.symptom, self.trigger, self.nature
+        )
 
 
 def coarse_kind(trigger: Trigger, nature: str) -> str:

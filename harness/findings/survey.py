@@ -8,14 +8,16 @@ import numpy as np
 from ...reference_impl.dtypes import NAMES
 from ...suites.case import Case
 from ...suites.patterns import Pattern, fill
+from ..judge.ranking import negative
 from . import edits
 from .conditions import Among, Condition, Needs
 from .facets import facet, facet_names
-from .features import FEATURES, closely_spaced, has, plain, without
+from .features import FEATURES, SPECIAL, closely_spaced, has, plain, without
 from .prober import OutOfTime, Prober
 from .spans import least_spans, survey_sizes
 from .trigger import Trigger
 
+_SIGNED = {"nan": ("a positive NaN", "a negative NaN"), "infinity": ("+inf", "-inf")}
 _ORDINARY = Pattern("bell", "mixed", "random", "none", "one")
 
 
@@ -75,7 +77,13 @@ def needs_of(prober: Prober, case: Case) -> list[Needs]:
         needs = [name for name in needs if name not in ("zero", "tie")]
     if prober.rule == "ties":
         needs = [*(name for name in needs if name != "tie"), "tie"]
-    return [Needs(name) for name in needs]
+    details = {}
+    for name in {"nan", "infinity"} & set(needs):
+        special = SPECIAL[name](rows)
+        signs = set(negative(rows[special]).tolist())
+        if len(signs) == 1 and shows(np.where(special, edits.mirrored(rows), rows)) is False:
+            details[name] = _SIGNED[name][signs.pop()]
+    return [Needs(name, details.get(name, "")) for name in needs]
 
 
 def _shows_on_ordinary_values(prober: Prober, case: Case) -> bool:

@@ -29,7 +29,7 @@ class Selection:
     def __init__(self, indices: Array, n: int) -> None:
         rows = len(indices)
         self.indices = indices
-        self.flat = indices if rows == 1 else indices + np.arange(0, rows * n, n)[:, None]
+        self.flat = indices if rows == 1 else indices + np.arange(rows)[:, None] * n
         self.chosen = np.zeros((rows, n), bool)
         self.chosen.reshape(-1)[self.flat] = True
 

@@ -73,7 +73,11 @@ def test_every_dimension_is_reached():
     assert {c.x.ndim for c in cases} == set(range(9))
     assert {c.call.axis for c in cases} >= {None, *range(-5, 5)}
     assert {kind for c in cases for kind in c.layout.kinds} == set(KINDS)
-    assert {c.length for c in cases} >= {0, 1, *(2**e + d for e in range(2, 12) for d in (-1, 0, 1))}
+    assert {c.length for c in cases} >= {
+        0,
+        1,
+        *(2**e + d for e in range(2, 12) for d in (-1, 0, 1)),
+    }
     assert {c.call.k for c in cases} >= {0, 1, 31, 32, 33, 1024, 2048}
     floats = [c.matrix() for c in cases[::5] if c.dtype in FLOATS and c.x.size]
     shares = {feature: np.mean([has(rows, feature) for rows in floats]) for feature in FEATURES}
