@@ -44,7 +44,8 @@ def fill_ranks(lanes: Array, depth: int, descending: bool, values: Array, indice
             first_of_rows(rows, coding, values, indices)
 
     sorts_values = picked == lanes.shape[1] and not indices.shape[1]
-    _run(solve, lanes, values, indices, picked * (lanes.itemsize if sorts_values else 8))
+    scratch = picked * (lanes.itemsize if sorts_values else 8)
+    _run(solve, lanes, values, indices, scratch if depth > 1 else 0)
 
 
 def fill_mask(lanes: Array, k: int, descending: bool, mask: Array) -> None:
@@ -74,12 +75,15 @@ def _run(solve: _Solver, lanes: Array, values: Array, indices: Array, scratch: i
             if array is not target:
                 copy(array, target)
 
-    _share(solve_tile, _tiles(arrays[0], max(row_bytes, scratch)), row_bytes)
+    _share(solve_tile, _tiles(arrays[0], max(row_bytes, scratch, 8)), row_bytes)
 
 
 def _solve_rows(solve: _Solver, rows: Array, values: Array, indices: Array, scratch: int) -> None:
     row_bytes = rows.shape[1] * rows.itemsize
-    step = min(_BLOCK_BYTES // scratch, _SCAN_BYTES // row_bytes) or 1
+    if scratch:
+        step = min(_BLOCK_BYTES // scratch, _SCAN_BYTES // row_bytes) or 1
+    else:  # One read, which is so quick that it takes more of it to repay waking a thread.
+        step = 2 * _SCAN_BYTES // row_bytes or 1
     if len(rows) <= step:
         solve(rows, values, indices)
     else:
@@ -99,7 +103,8 @@ def _share(work: Callable[[Any], None], items: list[Any], row_bytes: int) -> Non
 def _tiles(source: Array, row_bytes: int) -> list[tuple[slice, slice]]:
     """Groups of rows to copy together. Rows that share cache lines stay in one group."""
     outer, inner, _ = source.shape
-    count = _TILE_BYTES // row_bytes or 1
+    # Threads take turns at the interpreter between kernels, so they do better on fewer tiles.
+    count = _TILE_BYTES * (1 if available() == 1 else 3) // row_bytes or 1
     unit = LINE_BYTES // source.itemsize if source.strides[1] == source.itemsize else 1
     columns = _evenly(inner, max(count, 2 * unit - 1), unit)
     return [(layers, part) for layers in _evenly(outer, count // inner or 1) for part in columns]

@@ -20,7 +20,7 @@ _SWEEP = 1024  # In shorter 8-bit rows, placing each value costs less than writi
 def first_of_rows(rows: Array, coding: Coding, values: Array, indices: Array) -> None:
     """Fill the outputs with the first ranks of each row."""
     n, k = rows.shape[1], wanted(values, indices)
-    parts = pieces(n, rows.itemsize, shortest=64 * k) if len(rows) == 1 else [slice(0, n)]
+    parts = pieces(n, rows.itemsize, 64 * k, one_read=True) if len(rows) == 1 else [slice(0, n)]
     if k == 1 and len(parts) == 1:
         find_best(rows, coding.code, NO_ORIGIN, values, indices)
         return

@@ -13,7 +13,7 @@ from ..arguments import as_integer
 _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
 _VARIABLE = "TIEBREAK_THREADS"
-_PIECE_BYTES = 1 << 20  # A smaller piece takes less time to read than a thread takes to wake.
+_PIECE_BYTES = 1 << 20  # A smaller piece is done in less time than a thread takes to wake.
 
 _requested: int | None = None
 _local = threading.local()
@@ -45,11 +45,15 @@ def available() -> int:
     return 1 if getattr(_local, "busy", False) else get_threads()
 
 
-def pieces(length: int, itemsize: int, shortest: int = 1) -> list[slice]:
-    """Split a run of elements evenly, among as many threads as it can keep busy."""
-    if length * itemsize < 2 * _PIECE_BYTES or length < 2 * shortest:
+def pieces(length: int, itemsize: int, shortest: int = 1, *, one_read: bool = False) -> list[slice]:
+    """Split a run of elements evenly, among as many threads as it can keep busy.
+
+    Work that is little more than `one_read` of the elements needs larger pieces.
+    """
+    most = length * itemsize // (4 * _PIECE_BYTES if one_read else _PIECE_BYTES)
+    if most < 2 or length < 2 * shortest:
         return [slice(0, length)]
-    count = min(length * itemsize // _PIECE_BYTES, length // shortest, available())
+    count = min(most, length // shortest, available())
     return [slice(*ends) for ends in pairwise(length * i // count for i in range(count + 1))]
 
 

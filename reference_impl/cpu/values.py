@@ -49,9 +49,10 @@ def sort_values(rows: Array, coding: Coding, values: Array) -> None:
 def _map(kernel: Callable[..., Any], source: Array, code: Code, target: Array) -> list[Any]:
     """Run an elementwise kernel, on several threads if the arrays are large."""
     source, target = source.ravel(), target.ravel()
-    return spread(
-        lambda part: kernel(source[part], code, target[part]), pieces(len(source), source.itemsize)
-    )
+    parts = pieces(len(source), source.itemsize)
+    if len(parts) == 1:
+        return [kernel(source, code, target)]
+    return spread(lambda part: kernel(source[part], code, target[part]), parts)
 
 
 def _copy(row: Array, code: Code, keys: Array) -> None:
