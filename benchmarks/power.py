@@ -80,32 +80,31 @@ def _shows_fault(script: list[Any]) -> bool:
     return ended.returncode != 0 and not re.search(r"NameError|SyntaxError|ImportE", ended.stderr)
 
 
-def report(table: pd.DataFrame) -> None:
-    for name, runs in table.groupby("set"):
-        found = runs[runs["findings"] > 0]
-        print(f"\n{name}: {runs['kernel'].nunique()} kernels, {len(runs)} runs")
-        print(f"  runs with a finding: {len(found)}")
-        print(
-            f"  seconds a run: median {runs['seconds'].median():.1f}, most {runs['seconds'].max():.1f}"
-        )
-        print(f"  checks: {runs['checks'].sum():,}")
-        if found.empty or "size_ratio" not in found:
-            continue
-        missed = runs[runs["findings"] == 0]
-        print("  missed:", ", ".join(f"{r.kernel}/{r.seed}" for r in missed.itertuples()) or "none")
-        print(
-            f"  seconds to the first finding: median {found['first'].median():.2f}, most {found['first'].max():.1f}"
-        )
-        print(f"  reduced to within 2x of the smallest: {(found['size_ratio'] <= 2).sum()} runs")
-        print(
-            f"  thresholds stated exactly: {found['exact'].sum():.0f} of {found['thresholds'].sum():.0f}"
-        )
-        print(f"  scripts that fail: {found['failing_scripts'].sum()} of {found['findings'].sum()}")
-        print(
-            f"  runs with one finding: {(found['findings'] == 1).sum()}, one cause: {(found['causes'] == 1).sum()}"
-        )
-        same = found.groupby("kernel")["ids"].nunique() == 1
-        print(f"  kernels with the same ids on every seed: {same.sum()} of {len(same)}")
+def report(runs: pd.DataFrame) -> dict[str, object]:
+    found, missed = runs[runs["findings"] > 0], runs[runs["findings"] == 0]
+    facts: dict[str, object] = {
+        "kernels, runs": (runs["kernel"].nunique(), len(runs)),
+        "runs with a finding": len(found),
+        "seconds a run (median, most)": runs["seconds"].agg(["median", "max"]).round(1).tolist(),
+        "checks": runs["checks"].sum(),
+    }
+    if "size_ratio" not in found or found.empty:
+        return facts
+    return facts | {
+        "missed": [f"{row.kernel}/{row.seed}" for row in missed.itertuples()],
+        "seconds to a finding (median, most)": found["first"]
+        .agg(["median", "max"])
+        .round(2)
+        .tolist(),
+        "runs reduced to within 2x of the smallest": (found["size_ratio"] <= 2).sum(),
+        "thresholds (exact, all)": found[["exact", "thresholds"]].sum().astype(int).tolist(),
+        "scripts (failing, all)": found[["failing_scripts", "findings"]].sum().tolist(),
+        "runs with one finding": (found["findings"] == 1).sum(),
+        "runs with one cause": (found["causes"] == 1).sum(),
+        "kernels with the same ids on every seed": (
+            found.groupby("kernel")["ids"].nunique() == 1
+        ).sum(),
+    }
 
 
 def main() -> None:
@@ -135,7 +134,10 @@ def main() -> None:
             print(kernel.stem, seed, times, sizes, scripts, row["triggers"], flush=True)
             if arguments.csv:
                 pd.DataFrame(rows).to_csv(arguments.csv, index=False)
-    report(pd.DataFrame(rows))
+    for name, runs in pd.DataFrame(rows).groupby("set"):
+        print(
+            f"\n{name}", *(f"{label}: {fact}" for label, fact in report(runs).items()), sep="\n  "
+        )
 
 
 if __name__ == "__main__":

@@ -59,7 +59,7 @@ class Terms:
         return self.index_dtype
 
     def must_answer(self, case: Case) -> bool:
-        """Whether refusing this call would break a promise. Too narrow an index dtype never does."""
+        """Whether a refusal would break a promise. It never does for too narrow an index."""
         return case in self.promised and fits(self.index_dtype_of(case), case.length)
 
 
