@@ -67,10 +67,13 @@ def measure(kernel: Path, seed: int, options: list[str]) -> dict[str, Any]:
         smallest = min(finding["elements"] for finding in findings)
         row["size_ratio"] = max(smallest, 1) / max(fault["smallest"], 1)
         row["thresholds"] = len(fault["thresholds"])
-        row["exact"] = sum(
-            bool(re.search(rf"\b{_LABELS.get(name, name)} >= {least}\b", row["triggers"]))
-            for name, least in fault["thresholds"].items()
-        )
+        row["exact"] = row["unstated"] = 0
+        for name, least in fault["thresholds"].items():
+            stated = re.findall(
+                rf"\b{_LABELS.get(name, name)} (?:>=|from|=) (\d+)", row["triggers"]
+            )
+            row["exact"] += min(map(int, stated), default=None) == least
+            row["unstated"] += not stated
     return row
 
 
@@ -97,7 +100,9 @@ def report(runs: pd.DataFrame) -> dict[str, object]:
         .round(2)
         .tolist(),
         "runs reduced to within 2x of the smallest": (found["size_ratio"] <= 2).sum(),
-        "thresholds (exact, all)": found[["exact", "thresholds"]].sum().astype(int).tolist(),
+        "thresholds (exact, unstated, all)": found[["exact", "unstated", "thresholds"]]
+        .sum()
+        .tolist(),
         "scripts (failing, all)": found[["failing_scripts", "findings"]].sum().tolist(),
         "runs with one finding": (found["findings"] == 1).sum(),
         "runs with one cause": (found["causes"] == 1).sum(),

@@ -147,5 +147,5 @@ def main() -> None:
         complain(str(error))
         sys.exit(2)
     except Exception:  # a fault of ours must not read as a target's failure
-        sys.excepthook(*sys.exc_info())  # type: ignore[arg-type]
+        sys.excepthook(*sys.exc_info())
         sys.exit(2)

@@ -63,7 +63,7 @@ def _sizes(key: str, value: Any) -> SizeSet:
         _table(f"CONTRACT[{key!r}]", value, ("min", "max", "multiple_of", "power_of_two"))
         sizes = SizeSet(
             _count(key, value.get("min", int(key == "ranks"))),
-            _count(key, value.get("max", MAX_RANK if key == "ranks" else UNBOUNDED)),
+            _count(key, value.get("max", UNBOUNDED)),
             max(1, _count(key, value.get("multiple_of", 1))),
         )
         if not value.get("power_of_two") and sizes.at_least(0) is not None:

@@ -18,6 +18,7 @@ from .worker import Greeting
 _SLOWEST_SHARE = 1 / 12
 _SLOWEST_UNTIMED = 120.0
 _GRACE_SECONDS = 2.5
+_LATE_SECONDS = 3.5
 _EXPLAINING_SHARE = 0.45
 
 
@@ -76,7 +77,7 @@ class Engine:
                 swamped = testing and explaining > _EXPLAINING_SHARE * working + _GRACE_SECONDS
                 if not swamped and (taken := docket.take(elapsed, left < -_GRACE_SECONDS)):
                     groups[lane], suspects = taken
-                    budget = self.plan.profile.reduce_seconds
+                    budget = min(self.plan.profile.reduce_seconds, max(left, 0) + _LATE_SECONDS)
                     self.lanes.submit(lane, "investigate", suspects, docket.known, budget)
                 elif testing:
                     block = schedule.take(lane)

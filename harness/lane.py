@@ -8,7 +8,6 @@ import sys
 import time
 import traceback
 from collections.abc import Sequence
-from functools import partial
 from multiprocessing.connection import Connection
 
 from ..adapters.lifetime import die_with_parent
@@ -67,7 +66,7 @@ class Lane:
             result = suspect.result._replace(verdict=rest.verdict.name, rule=rest.verdict.rule)
             if rest.verdict.fails:
                 inquiry = Inquiry(runner.bench, known, seconds)
-                done.sightings = inquiry.run(rest, partial(runner.history, suspect))
+                done.sightings = inquiry.run(rest, runner.history(suspect))
                 result = result._replace(finding=done.sightings[-1].id)
             done.results.append(result)
             done.left, done.inquiry_seconds = suspects[number + 1 :], time.monotonic() - started

@@ -22,7 +22,8 @@ def run(
         writer = RunWriter(settings, named=bool(specs))
 
         def emit(event: Event) -> None:
-            for listener in (writer, *listeners):
+            writer(event)
+            for listener in listeners:
                 listener(event)
 
         engine, ending = Engine(settings, lanes, emit), "interrupted"

@@ -22,7 +22,7 @@ _SLICE_SECONDS = 1.0
 """After this long, the rest of a block waits its turn behind the other bands."""
 _REPEAT_ONE_IN = 24
 _WARY_SECONDS = 1.0
-_REMEMBERED_BLOCKS = 3
+_REMEMBERED_BLOCKS = 60
 
 
 class _Queued(NamedTuple):
@@ -153,7 +153,9 @@ class Runner:
             trial.reply.seconds,
         )
 
-    def history(self, suspect: Suspect) -> list[Case]:
-        """The calls that the worker answered just before this one, oldest first."""
-        cases = (draw(self.plan, b, self.domains) for b in suspect.history if b.start < b.stop)
-        return [drawn.case for block in cases for drawn in block if drawn is not None]
+    def history(self, suspect: Suspect) -> Iterator[Case]:
+        """The calls that the worker answered before this one, the latest first."""
+        for block in reversed(suspect.history):
+            if block.start < block.stop:
+                cases = [drawn.case for drawn in draw(self.plan, block, self.domains) if drawn]
+                yield from reversed(cases)

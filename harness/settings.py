@@ -24,7 +24,7 @@ def usable_cores() -> int:
 def check_range(option: str, value: object, low: float, high: float = math.inf) -> None:
     """Refuse a value outside `low` to `high`, or with a fraction where `low` has none."""
     whole = isinstance(low, int)
-    fine = isinstance(value, int if whole else int | float) and low <= value <= high  # type: ignore[operator]
+    fine = isinstance(value, int if whole else int | float) and low <= value <= high
     if value is not None and (not fine or value == math.inf):
         bounds = f"of at least {low}" if high == math.inf else f"from {low} to {high}"
         raise TiebreakError(f"{option} must be a {'whole ' * whole}number {bounds}, not {value!r}.")

@@ -9,7 +9,7 @@ import socket
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -84,6 +84,7 @@ class Worker:
         self._log = WorkerLog()
         self._link: socket.socket | None = None
         self._pid = 0
+        self._limit: Callable[[], float]
         self.greeting = self._load()
 
     def __enter__(self) -> "Worker":
@@ -110,7 +111,7 @@ class Worker:
         try:
             wire.send(link, *_batch(cases))
             for case in cases:
-                self._limit, self._since = lambda case=case: limit(case), time.monotonic()  # type: ignore[misc]
+                self._limit, self._since = partial(limit, case), time.monotonic()
                 replies.append(_reply(*wire.receive(self._read_into)))
                 self.served.add(case.call.op)
         except (EOFError, ConnectionError):
@@ -194,8 +195,7 @@ class Worker:
         return io.BufferedReader(_Patient(link, self._wait), 1 << 16).readinto
 
     def _expect(self, seconds: float) -> None:
-        self._limit: Callable[[], float] = lambda: seconds
-        self._since = time.monotonic()
+        self._limit, self._since = lambda: seconds, time.monotonic()
 
     def _wait(self, link: socket.socket) -> None:
         poll = select.poll()

@@ -79,6 +79,8 @@ def _cause(group: list[dict[str, Any]], command: str) -> Iterator[Text]:
         "promise": f"{promise['kind']}, {promise['url']}",
         "replay": command,
     }
+    if lead["also"]:
+        facts["also"] = ", ".join(f"breaks {rule} ({when})" for rule, when in lead["also"].items())
     if others:
         facts["alike"] = ", ".join(f"{f['id']} ({f['op']} {f['rule']})" for f in others)
     yield from labelled(facts)

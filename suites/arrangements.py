@@ -77,7 +77,22 @@ def _strided(keys: Array, k: int, source: Source) -> Array:
     count = _winner_count(n, k, source)
     widest = min((n // count).bit_length() - 1, 10)
     period = 1 << rng.choice((widest, rng.randint(min(widest, 1), widest)))
-    return _winners_at(np.arange(count) * period + rng.randrange(period), keys, source)
+    return _winners_at(np.arange(count) * period + _phase(period, source), keys, source)
+
+
+def _phase(period: int, source: Source) -> int:
+    return source.rng.choice((0, 0, period - 1, source.rng.randrange(period)))
+
+
+def _periodic(keys: Array, k: int, source: Source) -> Array:
+    """Rank follows the place within a period, so a regular sample or a lane sees a skewed row."""
+    n, rng = keys.shape[1], source.rng
+    period = 1 << rng.randint(1, max(1, min(n.bit_length() - 2, 12)))
+    grid = np.arange(-(-n // period) * period).reshape(-1, period)
+    lanes = np.roll(grid[source.bulk.permutation(len(grid))], -_phase(period, source), axis=1).T
+    arranged = np.empty_like(keys)
+    arranged[:, lanes[lanes < n]] = np.sort(keys)[:, :: rng.choice((1, 1, 1, -1))]
+    return arranged
 
 
 def tie_at_cut(keys: Array, k: int, source: Source) -> Array:
@@ -100,4 +115,5 @@ ARRANGEMENTS: dict[str, Callable[[Array, int, Source], Array]] = {
     "winners-bunched": _bunched,
     "winners-at-ends": _at_ends,
     "winners-strided": _strided,
+    "periodic": _periodic,
 }

@@ -11,7 +11,7 @@ from .sizes import UNBOUNDED, SizeSet
 
 MAX_RANK = 8
 REFUSALS = ("k-above-n", "k-negative", "k-zero", "axis", "dtype", "rank", "empty")
-_ANY, _RANKS = SizeSet(), SizeSet(1, MAX_RANK)
+_ANY, _RANKS = SizeSet(), SizeSet(1)
 _INTEGER_MAX = {name: int(np.iinfo(name).max) for name in INTEGERS}
 
 

@@ -58,6 +58,6 @@ class Profile:
 
 
 PROFILES = {
-    "quick": Profile("quick", 36, 2**22 + 2**20, 24, 84, 4),
+    "quick": Profile("quick", 36, 2**22 + 2**20, 24, 84, 6),
     "nightly": Profile("nightly", 900, 2**24 + 2**22, 600, 7200, 30),
 }

@@ -12,7 +12,8 @@ from ...reference_impl.ops import Shape
 from ...suites.case import Case, from_rows, laid_out
 from ...suites.distributions import key_space
 from ...suites.layouts import CONTIGUOUS
-from .features import whole_numbers
+from ...suites.patterns import PATTERN_TABLES, Pattern, fill
+from .features import neighbours, whole_numbers
 
 
 def with_call(case: Case, **changes: object) -> Case:
@@ -22,6 +23,15 @@ def with_call(case: Case, **changes: object) -> Case:
 def with_rows(case: Case, rows: Array) -> Case:
     """The case with other values, given as a matrix of rows."""
     return laid_out(from_rows(rows, case.x.shape, case.dim), case.call, case.layout)
+
+
+def refilled(case: Case, seed: int, pattern: Pattern | None = None) -> Case:
+    """The case with new values in this pattern, or in one without special values."""
+    if pattern is None:
+        rng = Random(seed)
+        pattern = Pattern(*(rng.choice(table) for table in PATTERN_TABLES))._replace(special="none")
+    shape, call = (case.rows, case.length), case.call
+    return with_rows(case, fill(pattern, case.x.dtype, shape, call.k, call.descending, seed))
 
 
 def mirrored(rows: Array) -> Array:
@@ -120,7 +130,7 @@ def _row_choices(case: Case, dim: int, size: int, focus: int) -> Iterator[Array]
 def _with_length(case: Case, dim: int, size: int, focus: int) -> Iterator[Case]:
     n, k = case.length, case.call.k
     variants = []
-    for variant in _refilled(case, dim, size, focus):
+    for variant in _other_lengths(case, dim, size, focus):
         variants.append(variant)
         yield variant
     if not case.op.takes_k or size == 0:
@@ -141,7 +151,7 @@ def _ranked(case: Case, focus: int) -> Array:
     return first_indices(order_keys(row[None], case.call.descending), len(row))[0]
 
 
-def _refilled(case: Case, dim: int, size: int, focus: int) -> Iterator[Case]:
+def _other_lengths(case: Case, dim: int, size: int, focus: int) -> Iterator[Case]:
     n, places, half = case.length, np.arange(size), size // 2
     yield (head := take(case, dim, places % n))
     yield take(case, dim, (places + n - size) % n)
@@ -163,6 +173,21 @@ def _refilled(case: Case, dim: int, size: int, focus: int) -> Iterator[Case]:
     if ramp is not None and size:
         for row in (ramp, ramp[::-1], ramp[np.random.RandomState(size).permutation(size)]):
             yield with_rows(head, np.tile(row, (case.rows, 1)))
+        if size < n and (close := neighbours(ramp[None], case.x.dtype)) is not None:
+            close = close if case.call.descending else close[:, ::-1]
+            yield with_rows(head, np.tile(close, (case.rows, 1)))
+
+
+def without_losing_blocks(case: Case, focus: int) -> Iterator[Case]:
+    """Only the aligned blocks that hold a winner, so that each keeps its lane."""
+    dim, n = case.dim, case.length
+    if dim is None or case.x.size == 0 or case.op.picks != "first":
+        return
+    winners = _ranked(case, focus)[: case.call.k]
+    for shift in range(n.bit_length() - 1):
+        kept = np.isin(np.arange(n) >> shift, winners >> shift)
+        if not kept.all():
+            yield take(case, dim, np.flatnonzero(kept))
 
 
 def with_k(case: Case, k: int, focus: int = 0) -> Iterator[Case]:

@@ -19,7 +19,7 @@ def number(value: np.generic) -> str:
     """The shortest text that reads back as this value in its dtype."""
     if value.dtype not in INFINITY_BITS:
         return str(value.item())
-    exact = float(value)  # type: ignore[arg-type]
+    exact = float(value)
     if exact != exact:
         return "-nan" if np.signbit(exact) else "nan"
     if exact == 0 and np.signbit(exact):
@@ -82,7 +82,8 @@ def evidence(trial: Trial, terms: Terms) -> dict[str, str]:
     case, reply, (_, rule, row) = trial
     invalid = terms.domain.refusal_due(case)
     due = {} if invalid or case.x.size == 0 else due_outputs(case, terms, row)
-    got, place, source = {}, 0, 0
+    got: dict[str, Array] = {}
+    place = source = 0
     if reply.status == "ok" and due and rule not in ("outputs", "shape", "dtype", "input"):
         for kind, output in zip(terms.outputs, reply.outputs):
             got[kind] = case.to_rows(output, len(due[kind]))[row]

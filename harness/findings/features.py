@@ -161,6 +161,25 @@ def neighbours(rows: Array, dtype: np.dtype[Any]) -> Array | None:
     return space.values(codes.reshape(rows.shape).astype(space.unsigned) + start)
 
 
+def stand_ins(rows: Array, special: str) -> list[Array | None]:
+    """The rows with a special value replaced by the next less special thing.
+
+    One fault can often be met through several of them. Reducing toward the same one each time
+    keeps its id the same.
+    """
+    if special == "subnormal":
+        return [neighbours(rows, rows.dtype)]
+    mask, space = SPECIAL[special](rows), key_space(rows.dtype)
+    if special == "extreme":
+        keys = order_keys(rows)
+        inward = np.where(keys == space.low, keys + 64, keys - 64)
+        return [np.where(mask, space.values(inward), rows)]
+    ends = np.array(special_bits(rows.dtype)["infinities" if special == "nan" else "extremes"])
+    ends = ends.astype(space.unsigned).view(rows.dtype)
+    signs = [negative(rows)] if special == "infinity" else [np.zeros_like(mask), np.ones_like(mask)]
+    return [np.where(mask, ends[sign.astype(np.intp)], rows) for sign in signs]
+
+
 def closely_spaced(rows: Array) -> bool:
     """Whether two different values agree in the leading two thirds of their bits."""
     keys = np.unique(order_keys(rows))

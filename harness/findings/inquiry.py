@@ -1,18 +1,19 @@
 """From one unexplained failure to sightings: reproduce it, reduce it, survey it, name it."""
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from ...suites.case import Case
 from ..trials import Bench, Trial
-from . import edits
-from .known import Known
-from .nature import MOST_TRIES, always, establish, is_cheap_to_renew
+from .history import as_relative, smaller_history
+from .known import Known, attribute
+from .nature import MOST_TRIES, establish, is_cheap_to_renew
 from .prober import Prober
 from .reducer import Reducer
 from .sighting import Sighting, coarse_kind, finding_id
 from .survey import survey
+from .symptoms import graver_symptom, is_symptom_of
 from .trigger import Trigger
 
 _REDUCING_SHARE = 0.6
@@ -22,40 +23,46 @@ class Inquiry:
     def __init__(self, bench: Bench, known: Sequence[Known], seconds: float) -> None:
         self.bench, self.known, self.seconds = bench, known, seconds
 
-    def run(self, trial: Trial, history: Callable[[], list[Case]] = list) -> list[Sighting]:
+    def run(self, trial: Trial, history: Iterator[Case]) -> list[Sighting]:
         """At least one sighting, the last of which is of this very failure."""
         if trial.verdict.rule == "timeout":
-            self.seconds *= 2
+            self.seconds *= 1.5
         start = Prober(self.bench, trial, time.monotonic() + self.seconds, self.known)
         nature, prober = establish(start, history)
         if prober is None:
             trigger = Trigger(dtypes=(trial.case.dtype,), notes=("seen once, and not again",))
             return [self._sighting(trial, trigger, nature, tries=MOST_TRIES)]
         sighting = self._explain(prober, nature)
-        familiar = any(k.id == sighting.id and k.looks_like(trial) for k in self.known)
-        if familiar and nature == "steady" and not sighting.trigger.holds(trial.case):
-            # Reducing slid into a known fault. Keep out of it, to see if this is another.
-            apart = self._explain(replace(prober, avoid=True, _answers={}), nature)
-            kind = sighting.trigger.kind
-            alike = (kind and kind <= apart.trigger.kind) or apart.id == sighting.id
-            return [replace(apart, id=sighting.id) if alike else apart]
-        return self._deeper_fault(sighting) or [sighting]
+        if nature != "steady":
+            return [sighting]
+        *graver, sighting = self._with_its_fault(sighting)
+        familiar = any(known.id == sighting.id and known.looks_like(trial) for known in self.known)
+        if not familiar or sighting.trigger.holds(trial.case):
+            return [*graver, sighting]
+        # Reducing slid into a known fault. Keep out of it, to see whether this is another.
+        apart = self._explain(prober.but(known=[*self.known, sighting.known], avoid=True), nature)
+        kind, trigger = sighting.trigger.kind, apart.trigger
+        if (kind and kind <= trigger.kind) or trigger.has_sizes_of(sighting.trigger):
+            apart = replace(apart, id=sighting.id, secondary=sighting.secondary)
+        return [*graver, sighting, apart]
 
     def _explain(self, prober: Prober, nature: str) -> Sighting:
         start = time.monotonic()
         prober.deadline = start + _REDUCING_SHARE * self.seconds
         reducer = Reducer(prober, prober.first)
         reduced = reducer.reduce()
+        if nature == "stateful" and (related := as_relative(prober, reducer.trial)):
+            return self._explain(related, nature)
         if not self._stands(prober, reducer.trial):
             if nature == "steady" and not prober.fresh and self.bench.worker.greeting.forks:
                 # Earlier probes left something behind. Give each a clean process.
-                return self._explain(replace(prober, fresh=True, _answers={}), nature)
+                return self._explain(prober.but(fresh=True), nature)
             reducer, reduced = Reducer(prober, prober.first), False
         trial = reducer.trial
-        prober.deadline = time.monotonic() + (1 - _REDUCING_SHARE) * self.seconds
-        prober.deadline = max(prober.deadline, start + self.seconds)
+        rest = time.monotonic() + (1 - _REDUCING_SHARE) * self.seconds
+        prober.deadline = max(rest, start + self.seconds)
         trigger = survey(prober, trial.case, reducer.stages, reduced)
-        earlier = self._smaller_history(prober, trial)
+        earlier = smaller_history(prober, trial.case, self.seconds / 4)
         tries = min(MOST_TRIES, 20 * prober.tries) if nature == "flaky" else 1
         return self._sighting(trial, trigger, nature, earlier, tries)
 
@@ -65,40 +72,22 @@ class Inquiry:
             return True
         if is_cheap_to_renew(self.bench):
             self.bench.worker.renew()
-        return always(replace(prober, tries=4 * prober.tries - 3), trial.case, 1)
+        return prober.but(tries=4 * prober.tries - 3).always(trial.case, 1)
 
-    def _smaller_history(self, prober: Prober, trial: Trial) -> tuple[Case, ...]:
-        """Halve each earlier call for as long as the failure stays."""
-        calls, until = list(prober.earlier(trial.case)), time.monotonic() + self.seconds / 4
-        for number in range(len(calls)):
-            for dim in range(calls[number].x.ndim):
-                while (size := calls[number].x.shape[dim]) > 1 and time.monotonic() < until:
-                    half = next(edits.resized(calls[number], dim, (size + 1) // 2))
-                    fewer = [*calls[:number], half, *calls[number + 1 :]]
-                    probe = replace(prober, earlier=lambda _, fewer=fewer: fewer)  # type: ignore[misc]
-                    if half not in self.bench.contract[half.call.op].domain or not always(
-                        probe, trial.case, 1
-                    ):
-                        break
-                    calls = fewer
-        return tuple(calls)
-
-    def _deeper_fault(self, sighting: Sighting) -> list[Sighting]:
-        """A wrong comparison misorders the picks, and with a lower k picks wrongly. That is one
-        fault, and it is named for the wrong selection."""
-        case, _, verdict = sighting.trial
-        if (verdict.rule, case.op.picks, sighting.nature) != ("order", "first", "steady"):
-            return []
-        domain = self.bench.contract[case.call.op].domain
-        lower = (edits.with_call(case, k=k) for k in range(1, min(case.call.k, 9)))
-        trials = (self.bench.replay(other, brief=1.0) for other in lower if other in domain)
-        wrong = next((trial for trial in trials if trial.verdict.rule == "selection"), None)
-        if wrong is None:
-            return []
-        deeper = self._explain(Prober(self.bench, wrong, 0, self.known), "steady")
-        if not deeper.trigger.kind >= sighting.trigger.kind - {"sorted=True"}:
-            return []
-        return [deeper, replace(sighting, id=deeper.id, secondary=True)]
+    def _with_its_fault(self, sighting: Sighting) -> list[Sighting]:
+        """One fault may break several rules. It is named for the gravest, whichever came first."""
+        graver = graver_symptom(self.bench, sighting.trial)
+        if graver is None:
+            return [sighting]
+        identity, _ = attribute(self.bench, graver, self.known)
+        found = []
+        if identity is None and Prober(self.bench, graver, 0).always(graver.case, 2):
+            found = [self._explain(Prober(self.bench, graver, 0, self.known), "steady")]
+            identity = found[0].id
+        for fault in (*self.known, *(each.known for each in found)):
+            if fault.id == identity and is_symptom_of(sighting, fault):
+                return [*found, replace(sighting, id=fault.id, secondary=True)]
+        return [*found, sighting]
 
     def _sighting(
         self,

@@ -2,13 +2,15 @@
 
 import time
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
+from typing import Any
 
 from ...suites.case import Case, array_digest, identities
 from ...suites.domain import Domain
 from ..trials import Bench, Trial
-from .known import PROBE_SECONDS, Known, attribute, lethal
+from .known import PROBE_SECONDS, Known, lethal
 
+HANG_AGAIN_SECONDS = 0.7
 _HANG_SECONDS = 0.04
 _MAX_GROWTH = 1 << 23
 
@@ -28,16 +30,21 @@ class Prober:
     deadline: float
     known: Sequence[Known] = ()
     avoid: bool = False
-    """Whether a failure that a known finding explains is taken for another one."""
+    """Whether to keep out of the triggers of known findings that look the same."""
     earlier: Callable[[Case], Sequence[Case]] = no_history
     fresh: bool = False
     tries: int = 1
-    _answers: dict[int, bool | None] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         self.rule = self.first.verdict.rule
         self.domain: Domain = self.bench.contract[self.first.case.call.op].domain
         self.invalid = self.domain.refusal_due(self.first.case)
+        self._answers: dict[int, bool | None] = {}
+        alike = [each for each in self.known if self.avoid and each.looks_like(self.first)]
+        self._avoided = [each.trigger for each in alike if not each.trigger.holds(self.first.case)]
+
+    def but(self, **changes: Any) -> "Prober":
+        return replace(self, **changes)
 
     def run(self, case: Case, brief: float | None = None) -> Trial:
         if self.fresh:
@@ -46,6 +53,11 @@ class Prober:
 
     def is_same(self, trial: Trial) -> bool:
         return trial.symptom == self.first.symptom
+
+    def always(self, case: Case, times: int) -> bool:
+        """A hang has been confirmed at length by now, which is too dear to repeat."""
+        brief = HANG_AGAIN_SECONDS if self.rule == "timeout" else None
+        return all(self.is_same(self.run(case, brief)) for _ in range(times))
 
     def find(self, cases: Iterable[Case], anew: bool = False) -> Trial | bool | None:
         """The first of these cases to show the failure.
@@ -80,12 +92,12 @@ class Prober:
             return False
         if self.invalid or self.domain.refusal_due(case):
             return self.domain.refusal_due(case) == self.invalid
+        if case not in self.domain or any(trigger.holds(case) for trigger in self._avoided):
+            return False
         killer = lethal(case, self.known)
-        return case in self.domain and not (killer and (self.avoid or killer.rule != self.rule))
+        return killer is None or killer.rule == self.rule
 
     def _read(self, trial: Trial) -> bool | None:
         if not self.is_same(trial):
             return False if trial.verdict.name in ("pass", "divergence") else None
-        if self.avoid and attribute(self.bench, trial, self.known)[0]:
-            return None
         return True

@@ -14,11 +14,10 @@ from .evidence import evidence
 from .promise import broken_promise
 from .script import write_script
 from .sighting import Sighting, coarse_kind
+from .symptoms import WRONG_ANSWERS
 
 _MOST_TRIGGERS = 3
 _NATURES = {"flaky": "only on some calls", "stateful": "only after an earlier call"}
-# Rules that one wrong answer often breaks together.
-_WRONG_ANSWER = ("selection", "order", "ties", "nan", "values", "indices", "gradient", "mask")
 
 
 @dataclass
@@ -36,7 +35,7 @@ class Finding:
         case, _, verdict = best.trial
         terms = self.greeting.contract[case.call.op]
         seen = {dtype for sighting in self.sightings for dtype in sighting.trigger.dtypes}
-        record = {
+        record: dict[str, Any] = {
             "id": best.id,
             "target": self.target.name,
             "op": case.call.op,
@@ -47,6 +46,7 @@ class Finding:
             "elements": case.x.size,
             "script": f"repro/{best.id}.py",
             "summary": RULES[verdict.rule],
+            "also": self._other_symptoms(),
             "nature": best.nature,
             "kind": coarse_kind(best.trigger, best.nature),
             "promise": broken_promise(best, terms),
@@ -58,6 +58,14 @@ class Finding:
         record["calls"] = save_cases(folder / record["inputs"], [*best.earlier, case])
         write_script(folder / record["script"], record, best, self.target, self.greeting)
         return record
+
+    def _other_symptoms(self) -> dict[str, str]:
+        """The other rules that this fault breaks, each with its trigger."""
+        by_rule: dict[str, list[Sighting]] = {}
+        for sighting in self.sightings:
+            if sighting.secondary:
+                by_rule.setdefault(sighting.trial.verdict.rule, []).append(sighting)
+        return {rule: printable(_trigger_words(each[:1])) for rule, each in by_rule.items()}
 
 
 def _trigger_words(sightings: list[Sighting]) -> str:
@@ -78,7 +86,7 @@ def in_causes(records: list[dict[str, Any]]) -> list[dict[str, Any]]:
     leads: dict[tuple[str, ...], str] = {}
     causes = {}
     for record in sorted(records, key=_plainness):
-        family = "wrong" if record["rule"] in _WRONG_ANSWER else record["rule"]
+        family = "wrong" if record["rule"] in WRONG_ANSWERS else record["rule"]
         kind = record["kind"].split()
         # A kind of value that upsets a comparison upsets every op, each in its own way.
         values = [tag for tag in kind if tag in ("nan", "subnormal", "negative-zero")]
@@ -89,5 +97,5 @@ def in_causes(records: list[dict[str, Any]]) -> list[dict[str, Any]]:
 
 
 def _plainness(record: dict[str, Any]) -> tuple[Any, ...]:
-    rule = _WRONG_ANSWER.index(record["rule"]) if record["rule"] in _WRONG_ANSWER else 0
+    rule = WRONG_ANSWERS.index(record["rule"]) if record["rule"] in WRONG_ANSWERS else 0
     return record["op"].endswith("_grad"), len(record["kind"]), record["op"][0] == "a", rule

@@ -13,11 +13,14 @@ from ...suites.sizes import SizeSet
 from ..judge.values import holds_all
 from ..trials import Trial
 from . import edits
+from .conditions import INCIDENTAL
 from .facets import facet, facet_names
-from .features import FEATURES, has, plain, without
+from .features import FEATURES, has, plain, stand_ins, without
 from .prober import OutOfTime, Prober
 
-_ROUNDS = 4
+_ROUNDS = 6
+_FRESH_TRIES = 48
+_FRESH_ELEMENTS = 1 << 20
 _ONE_BY_ONE = 24
 _CUT_INTO = 16
 
@@ -59,7 +62,7 @@ class Reducer:
                 self._shorter()
                 self._smaller_k()
                 self._plainer_values()
-                if self._size(self.case) == self._size(before):
+                if self._size(self.case) == self._size(before) and not self._start_afresh():
                     break
             return True
         return False
@@ -154,11 +157,25 @@ class Reducer:
 
     def _shorter(self) -> None:
         if self.case.dim is not None:
+            self._accept(edits.without_losing_blocks(self.case, self.trial.verdict.row))
             self._shrink(self.case.dim, self.prober.domain.lengths)
 
     def _smaller_k(self) -> None:
         if self.case.op.takes_k and self.case.call.k > 0:
             self._least(self.case.call.k, self.prober.domain.k, edits.with_k)
+
+    def _start_afresh(self) -> bool:
+        """Try new values just below the present length and k, in case these ones held them up."""
+        case, domain = self.case, self.prober.domain
+        if self.only_parts or case.dim is None or case.x.size == 0 or self.prober.tries > 1:
+            return False
+        lower = []
+        if case.length > INCIDENTAL and (size := domain.lengths.at_most(case.length - 1)):
+            lower.append(edits.take(case, case.dim, np.arange(size)))
+        if case.call.k > INCIDENTAL and (k := domain.k.at_most(case.call.k - 1)):
+            lower.append(edits.with_call(case, k=k))
+        tries = min(_FRESH_TRIES, _FRESH_ELEMENTS // case.x.size)
+        return self._accept(edits.refilled(each, seed) for seed in range(tries) for each in lower)
 
     def _with(self, *matrices: np.ndarray | None) -> bool:
         case = self.case
@@ -169,9 +186,13 @@ class Reducer:
         if self.case.x.size == 0 or self.only_parts:
             return
         rows = self.case.matrix()
-        keep = [name for name in FEATURES if name == "tie" or has(rows, name)]
         if self._with(plain(rows, ())):
             return
+        for special in ("nan", "infinity", "extreme", "subnormal"):
+            if has(self.case.matrix(), special):
+                self._with(*stand_ins(self.case.matrix(), special))
+        rows = self.case.matrix()
+        keep = [name for name in FEATURES if name == "tie" or has(rows, name)]
         self._with(plain(rows, keep))
         for name in list(keep):
             rows, fewer = self.case.matrix(), [other for other in keep if other != name]

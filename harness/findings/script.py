@@ -142,7 +142,7 @@ def _step(case: Case, number: int, placed: bool, caller: str | None, prefix: str
     x, call, layout = case
     setup = [array_source("x", x, f"x{number}")]
     if placed:
-        fill = value_source(np.array(winning_value(x.dtype, call.descending), x.dtype)[()])
+        fill = value_source(np.full(1, winning_value(x.dtype, call.descending), x.dtype)[0])
         strides = list(layout.strides(x.shape))
         setup.append(f"x = place(x, strides={strides}, offset={layout.offset}, fill={fill})")
     # A kernel file chooses its own parameter names.

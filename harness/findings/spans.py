@@ -39,18 +39,26 @@ def survey_sizes(prober: Prober, case: Case, stages: Sequence[Case]) -> list[Con
         allowed = getattr(prober.domain, {"length": "lengths"}.get(span.name, span.name), None)
         floor = allowed is not None and allowed.at_most(span.low - 1) is None
         span = replace(span, implied=floor or (span.implied and not large_k))
-        conditions.append(_above(span, _shows_at(prober, span.name, case, stages), prober.rule))
+        conditions.append(
+            _above(span, _shows_at(prober, span.name, case, stages, conditions[:]), prober.rule)
+        )
     return conditions
 
 
-def _shows_at(prober: Prober, name: str, case: Case, stages: Sequence[Case]) -> Shows:
+def _shows_at(
+    prober: Prober, name: str, case: Case, stages: Sequence[Case], found: list[Condition]
+) -> Shows:
     def shows(size: int) -> bool | None:
         # A larger failing case, cut down, may keep what the small one, blown up, does not.
         larger = [
             s for s in stages if measure(s, name) >= size and s.x.size <= 4 * case.x.size + _FAR
         ]
         likenesses = chain(*(at_size(base, name, size) for base in (case, *larger[-1:])))
-        return prober.shows(c for c in likenesses if name == "elements" or measure(c, name) == size)
+        sized = (c for c in likenesses if name == "elements" or measure(c, name) == size)
+        # A likeness that has left another size's span would pass for that reason.
+        return prober.shows(
+            c for c in sized if all(s.holds(c) for s in found if isinstance(s, Span))
+        )
 
     return shows
 

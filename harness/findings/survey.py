@@ -7,7 +7,7 @@ import numpy as np
 
 from ...reference_impl.dtypes import NAMES
 from ...suites.case import Case
-from ...suites.patterns import Pattern, fill
+from ...suites.patterns import Pattern
 from ..judge.ranking import negative
 from . import edits
 from .conditions import Among, Condition, Needs
@@ -45,7 +45,8 @@ def survey(prober: Prober, case: Case, stages: Sequence[Case], reduced: bool) ->
 
 def _among(prober: Prober, case: Case, name: str) -> Among:
     read, values, change = facet(name)
-    seen, clear = list(read(case)), []
+    seen: list[object] = list(read(case))
+    clear: list[object] = []
     for value in values(prober.domain):
         if value not in read(case):
             shows = prober.shows(change(case, value))
@@ -87,6 +88,4 @@ def needs_of(prober: Prober, case: Case) -> list[Needs]:
 
 
 def _shows_on_ordinary_values(prober: Prober, case: Case) -> bool:
-    shape, call = (case.rows, case.length), case.call
-    samples = (fill(_ORDINARY, case.x.dtype, shape, call.k, call.descending, s) for s in range(3))
-    return prober.shows(edits.with_rows(case, rows) for rows in samples) is not False
+    return prober.shows(edits.refilled(case, seed, _ORDINARY) for seed in range(3)) is not False

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from ...suites.case import Case
-from .conditions import Condition, Needs
+from .conditions import INCIDENTAL, Condition, Needs, Span
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,21 @@ class Trigger:
     def kind(self) -> frozenset[str]:
         """What stays the same across seeds, machines and releases."""
         kinds = {condition.kind for condition in self.conditions} | {self.invalid or ""}
+        # These often ride along with another condition, on some seeds and not on others.
+        if self.needs - {"negative", "tie"}:
+            kinds -= {"negative", "tie"}
+        if "layout" in kinds:
+            kinds -= {"axis", "rank"}
         return frozenset(kinds - {""})
+
+    def has_sizes_of(self, other: "Trigger") -> bool:
+        """Whether both start at the very same thresholds, which points to one path in the code."""
+
+        def thresholds(trigger: Trigger) -> dict[str, int]:
+            spans = (c for c in trigger.conditions if isinstance(c, Span))
+            return {span.name: span.low for span in spans if span.kind and span.low > INCIDENTAL}
+
+        return bool(thresholds(self)) and thresholds(self) == thresholds(other)
 
     @property
     def words(self) -> str:

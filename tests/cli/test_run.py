@@ -1,5 +1,6 @@
 import os
 import pty
+import re
 import shlex
 import shutil
 import subprocess
@@ -102,7 +103,7 @@ def test_from_a_failure_to_its_replay(tmp_path):
     ended = cli("run", "-t", "é x/kernel.py", *FEW, "--fail-fast", "--out", "the run")
     assert ended.returncode == 1
     assert "\x1b" not in ended.stdout + ended.stderr
-    lines = dict(line.split(None, 1) for line in ended.stdout.splitlines() if line.startswith("  "))
+    lines = dict(re.findall(r"^  (\w+) +(.+)", ended.stdout, re.M))
     assert {"when", "input", "got", "due", "promise"} <= set(lines)
     replay = shlex.split(lines["replay"])[1:]
     assert cli(*replay).returncode == 1

@@ -9,12 +9,15 @@ OPTIONS = {"seed": 1, "cases": 3000, "max_elements": 512}
 # Each dialect's own reference, behind a kernel file's signatures.
 WRAPPED = {
     "nnapi": "def topk(x, k, axis, largest, sorted): return nnapi.topk_v2(x, k)",
-    "cann": "def topk(x, k, axis, largest, sorted): return cann.top_k_v2(x, k, sorted, axis, largest)",
+    "cann": """
+def topk(x, k, axis, largest, sorted): return cann.top_k_v2(x, k, sorted, axis, largest)
+""",
     "nd4j": "def topk(x, k, axis, largest, sorted): return nd4j.top_k(x, k, sorted)",
     "popart": """
 def sort(x, axis, descending, stable): return popart.sort(x, axis, descending, stable)[0]
 def argsort(x, axis, descending, stable): return popart.sort(x, axis, descending, stable)[1]
-def sort_grad(x, axis, descending, stable, c): return popart.sort_grad(x, c, axis, descending, stable)
+def sort_grad(x, axis, descending, stable, cotangent):
+    return popart.sort_grad(x, cotangent, axis, descending, stable)
 """,
     "mxnet": """
 def topk(x, k, axis, largest, sorted): return mxnet.topk(x, axis, k, "both", not largest, "int64")

@@ -1,4 +1,4 @@
-"""The judge beyond tiny float rows: every dtype, shape and size, and replies that are not answers."""
+"""The judge beyond tiny rows: every dtype, shape and size, and replies that are not answers."""
 
 import numpy as np
 import pytest

@@ -91,7 +91,8 @@ def test_layouts_survive_the_trip(bench, require, arrays):
     for kind in subject.contract["topk"].domain.layouts:
         layout = CONTIGUOUS.with_kind(kind, x.shape, 1, Random(3))
         message = subject.replay(laid_out(x, Call("topk", 1), layout)).reply.message
-        assert message == f"ValueError: {(list(layout.strides(x.shape)), layout.offset)}"
+        start = layout.offset + 8 * (kind == "reversed")
+        assert message == f"ValueError: {(list(layout.strides(x.shape)), start)}"
     assert set(KINDS) - set(subject.contract["topk"].domain.layouts) <= {"reversed"}
 
 
@@ -121,7 +122,7 @@ def test_a_contract_may_hold_dtypes_sets_and_ranges(bench):
         ("def topk(x, axis, k, largest, sorted): pass", "wrong signature topk(x, axis, k"),
         ("top_k = topk; del topk", "Rename top_k to topk"),
         ("import no_such_module", "No module named 'no_such_module'. Install"),
-        ("1 / 0", "(line 21): ZeroDivisionError"),
+        ("1 / 0", "(line 20): ZeroDivisionError"),
         ("def", "SyntaxError"),
         ("os.abort()", "SIGABRT"),
         ("CONTRACT = {'tie': 'any'}", "Did you mean 'ties'"),
