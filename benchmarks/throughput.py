@@ -1,6 +1,8 @@
 """Checks per CPU-second on small inputs, with every process and its start-up counted.
 
 python benchmarks/throughput.py [--peer CHECKOUT_OF_ARRAY_API_TESTS]
+
+The peer needs its own requirements and array-api-compat, without which NumPy fails its tests.
 """
 
 import argparse
@@ -43,10 +45,12 @@ def peer(checkout: Path) -> float:
     """The difference between a long run and a short one, so its start-up is not counted."""
     measured = []
     for examples in (100, 20_000):
-        command = ["-m", "pytest", "array_api_tests/test_sorting_functions.py", "-p", "no:tiebreak"]
+        command = ["-m", "pytest", "array_api_tests/test_sorting_functions.py", "--hypothesis-seed=1"]
         command += [f"--max-examples={examples}", "--hypothesis-show-statistics"]
-        environment = os.environ | {"ARRAY_API_TESTS_MODULE": "numpy"}
+        environment = os.environ | {"ARRAY_API_TESTS_MODULE": "array_api_compat.numpy"}
         output, cpu, _ = timed(command, cwd=checkout, env=environment)
+        if "2 passed" not in output:
+            raise SystemExit(output)
         measured.append((sum(map(int, re.findall(r"(\d+) passing", output))), cpu))
     (few, short), (many, long) = measured
     rate = (many - few) / (long - short)

@@ -1,14 +1,14 @@
 """The cases of a block. Only lanes import this, and with it Hypothesis."""
 
 from collections.abc import Iterator
-from itertools import islice
+from itertools import chain, islice
 
 import xxhash
 
 from ..suites.dealer import deal
 from ..suites.expand import Drawn, expand
 from ..suites.profiles import BANDS
-from .plan import Block, Domains, Plan, recipe_seed
+from .plan import Block, Domains, Plan, input_seed
 
 _DIGESTED = 4
 
@@ -18,14 +18,14 @@ def draw(plan: Plan, block: Block, domains: Domains) -> Iterator[Drawn | None]:
     first, skipped = divmod(block.number * band.block_size + block.start, band.calls)
     count = block.stop - block.start
     serials = range(first, first + -(-(skipped + count) // band.calls))
-    cases = (
-        drawn
-        for serial, recipe in zip(serials, deal(plan.seed, band, serials))
-        for drawn in expand(
-            recipe, recipe_seed(plan.seed, band, serial), band.calls, domains, plan.max_elements
-        )
-    )
-    return islice(cases, skipped, skipped + count)
+    numbers = range(serials[0] // band.inputs, serials[-1] // band.inputs + 1)
+    recipes = dict(zip(numbers, deal(plan.seed, band, numbers)))
+
+    def on_input(serial: int) -> Iterator[Drawn | None]:
+        recipe, seed = recipes[serial // band.inputs], input_seed(plan.seed, band, serial)
+        return expand(recipe, seed, band.calls, domains, plan.max_elements)
+
+    return islice(chain.from_iterable(map(on_input, serials)), skipped, skipped + count)
 
 
 def digest(plan: Plan) -> str:

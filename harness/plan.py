@@ -64,7 +64,7 @@ def blocks(band: Band, quota: int | None) -> Iterator[Block]:
         number += 1
 
 
-def recipe_seed(seed: int, band: Band, serial: int) -> int:
+def input_seed(seed: int, band: Band, serial: int) -> int:
     return xxhash.xxh3_64_intdigest(f"{seed} {band.name} {serial}".encode())
 
 

@@ -8,6 +8,7 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any, NoReturn
 
+from ..reference_impl.dtypes import NAMES
 from .errors import TiebreakError
 from .events import Event, Finished, Judged, Sighted, Skipped, Started
 from .findings.record import Finding, in_causes
@@ -128,7 +129,7 @@ class RunWriter:
         settings, findings = self.settings, []
         for identity, record in self._records.items():
             hits = {dtype: n for (found, dtype), n in self._failures.items() if found == identity}
-            dtypes = list(dict.fromkeys([*record["dtypes"], *sorted(hits)]))
+            dtypes = [name for name in NAMES if name in hits or name in record["dtypes"]]
             findings.append(record | {"dtypes": dtypes, "failures": sum(hits.values())})
         for name, target in self._targets.items():
             target["checks"] = self._results.checks.get(name, 0)

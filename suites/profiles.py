@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 # What a call is taken to cost, all processes counted. Estimates fix the plan; clocks never do.
-SECONDS_PER_CALL = 200e-6
-SECONDS_PER_ELEMENT = 60e-9
+SECONDS_PER_CALL = 170e-6
+SECONDS_PER_ELEMENT = 50e-9
 
 MAX_ELEMENTS = 2**28
 
@@ -18,11 +18,13 @@ class Band:
     recipes: int
     """Recipes in one block."""
     calls: int
-    """Calls that one recipe serves."""
+    """Calls on one input."""
+    inputs: int = 1
+    """Inputs that one recipe serves, each from a seed of its own."""
 
     @property
     def block_size(self) -> int:
-        return self.recipes * self.calls
+        return self.recipes * self.inputs * self.calls
 
     @property
     def cost(self) -> float:
@@ -32,11 +34,11 @@ class Band:
 
 
 BANDS = (
-    Band("tiny", (0, 1, 2, 2, 3, 3, 4, 4), 0.06, 48, 6),
-    Band("small", (5, 6, 7, 8, 9), 0.13, 48, 6),
-    Band("medium", (10, 11, 12), 0.17, 48, 3),
-    Band("large", (13, 14, 15), 0.22, 16, 2),
-    Band("long", (16, 16, 17), 0.28, 5, 2),
+    Band("tiny", (0, 1, 2, 2, 3, 3, 4, 4), 0.05, 24, 6, 4),
+    Band("small", (5, 6, 7, 8, 9), 0.11, 24, 6, 4),
+    Band("medium", (10, 11, 12), 0.16, 24, 4, 2),
+    Band("large", (13, 14, 15), 0.23, 24, 2),
+    Band("long", (16, 16, 17), 0.31, 8, 2),
     Band("huge", (18, 18, 19, 20), 0.09, 2, 1),
     Band("vast", (22,), 0.05, 1, 1),
     Band("giant", (24,), 0.04, 1, 1),

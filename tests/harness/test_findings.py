@@ -59,12 +59,12 @@ def test_a_fault_in_every_dtype_is_one_finding_with_one_id(tmp_path):
 
 
 def test_a_rare_fault_shows_beside_a_common_one(tmp_path):
-    fault = f"if largest or (n > 200 and x.dtype == 'int64'): {WRONG}"
+    fault = f"if largest or (n > 2000 and x.dtype == 'int64'): {WRONG}"
     found = findings(tmp_path, fault, {"dtypes": ["float32", "int64"], "sorted": [False]})
     common, rare = sorted(found, key=lambda finding: finding["elements"])
     assert common["trigger"] == "largest first"
     assert "int64 only" in rare["trigger"]
-    assert "axis length >= 201" in rare["trigger"]
+    assert "axis length >= 2001" in rare["trigger"]
     assert common["failures"] > 5 * rare["failures"]
 
 
