@@ -1,0 +1,3 @@
+def test_radix(tiebreak):
+    """The kernel keeps its CONTRACT."""
+    tiebreak("kernel.py")
