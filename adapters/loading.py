@@ -17,6 +17,8 @@ import numpy as np
 
 from .serving import Functions
 
+_LIBRARIES = ("numpy", "cupy", "torch")
+
 
 class Unusable(Exception):
     """The module imports, but cannot be called as a target."""
@@ -42,6 +44,12 @@ def load(request: dict[str, Any]) -> tuple[dict[str, Any], Functions]:
         module = import_kernel(Path(request["path"]))
     else:
         module = importlib.import_module(request["module"])
+    data = [name for name, value in vars(module).items() if isinstance(value, dict)]
+    close = [
+        name for name in data if difflib.get_close_matches(name.upper(), ["CONTRACT"], 1, 0.85)
+    ]
+    if close and not hasattr(module, "CONTRACT"):
+        raise Unusable(f"it defines {close[0]} but no CONTRACT. Rename it.")
     contract = json.loads(json.dumps(getattr(module, "CONTRACT", {}), default=_plain))
     if not isinstance(contract, dict):
         raise Unusable(f"CONTRACT must be a dict, not {contract!r}.")
@@ -50,7 +58,7 @@ def load(request: dict[str, Any]) -> tuple[dict[str, Any], Functions]:
         caller = array_caller(contract["arrays"])
         functions = {op: functools.partial(caller, f) for op, f in functions.items()}
     greeting = {
-        "version": str(getattr(module, "VERSION", getattr(module, "__version__", ""))),
+        "version": str(getattr(module, "VERSION", "")),
         "threads": getattr(module, "THREADS", None),
         "numpy": np.__version__,
         "contract": contract,
@@ -84,7 +92,9 @@ def _plain(value: Any) -> Any:
 
 
 def _functions(module: ModuleType, parameters: dict[str, list[str]], contract: Any) -> Functions:
-    functions = {op: getattr(module, op) for op in parameters if hasattr(module, op)}
+    offered = getattr(module, "__all__", None) or dir(module)
+    functions = {op: getattr(module, op) for op in parameters if op in offered}
+    functions = {op: f for op, f in functions.items() if not _is_bystander(op, f, parameters[op])}
     if not functions:
         own = [name for name, value in vars(module).items() if callable(value)]
         close = [(name, op) for op in parameters for name in difflib.get_close_matches(op, own, 1)]
@@ -96,6 +106,21 @@ def _functions(module: ModuleType, parameters: dict[str, list[str]], contract: A
             raise Unusable(f"{op} must be a function {op}({', '.join(wanted)}).")
         _check_signature(op, function, wanted, "options" in json.dumps(contract))
     return functions
+
+
+def _is_bystander(op: str, function: Any, parameters: list[str]) -> bool:
+    """Whether this only shares an op's name: a star import, or quickselect's own `partition`."""
+    if any(function is getattr(sys.modules.get(name), op, None) for name in _LIBRARIES):
+        return True
+    if (
+        op in ("topk", "sort", "argsort")
+        or op.endswith("_grad")
+        or not inspect.isfunction(function)
+    ):
+        return False
+    given = list(inspect.signature(function).parameters.values())[1:]
+    usual = {*parameters, "dim", "k"}
+    return not any(p.name in usual or p.kind is p.VAR_POSITIONAL for p in given)
 
 
 def _check_signature(op: str, function: Any, wanted: list[str], has_options: bool) -> None:
@@ -114,4 +139,5 @@ def _check_signature(op: str, function: Any, wanted: list[str], has_options: boo
     found = ", ".join(str(p.replace(annotation=p.empty)) for p in signature.parameters.values())
     raise Unusable(
         f"wrong signature {op}({found}). It is called by position as {op}({', '.join(wanted)})."
+        " If it is only a helper, rename it."
     )

@@ -45,7 +45,12 @@ def peer(checkout: Path) -> float:
     """The difference between a long run and a short one, so its start-up is not counted."""
     measured = []
     for examples in (100, 20_000):
-        command = ["-m", "pytest", "array_api_tests/test_sorting_functions.py", "--hypothesis-seed=1"]
+        command = [
+            "-m",
+            "pytest",
+            "array_api_tests/test_sorting_functions.py",
+            "--hypothesis-seed=1",
+        ]
         command += [f"--max-examples={examples}", "--hypothesis-show-statistics"]
         environment = os.environ | {"ARRAY_API_TESTS_MODULE": "array_api_compat.numpy"}
         output, cpu, _ = timed(command, cwd=checkout, env=environment)

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator
 from itertools import chain, islice
+from random import Random
 
 import xxhash
 
 from ..suites.dealer import deal
 from ..suites.expand import Drawn, expand
 from ..suites.profiles import BANDS
+from ..suites.recipes import sibling
 from .plan import Block, Domains, Plan, input_seed
 
 _DIGESTED = 4
@@ -23,6 +25,8 @@ def draw(plan: Plan, block: Block, domains: Domains) -> Iterator[Drawn | None]:
 
     def on_input(serial: int) -> Iterator[Drawn | None]:
         recipe, seed = recipes[serial // band.inputs], input_seed(plan.seed, band, serial)
+        if serial % band.inputs:
+            recipe = sibling(recipe, Random(seed + 1))
         return expand(recipe, seed, band.calls, domains, plan.max_elements)
 
     return islice(chain.from_iterable(map(on_input, serials)), skipped, skipped + count)

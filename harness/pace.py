@@ -6,6 +6,7 @@ from ..suites.case import Case
 
 PATIENCE = 10.0
 """Seconds that any call may take before it counts as hung."""
+_COMPILE_SECONDS = 120.0
 _COLD = 2.0
 """How many times as long the first call of an op in a process may take."""
 _TIMED_FROM = 256
@@ -16,6 +17,8 @@ class Pace:
     def __init__(self, timeout: float | None = None) -> None:
         self.timeout = timeout
         """The user's limit for one call, in place of ours."""
+        self.compile_limit = _COMPILE_SECONDS if timeout is None else max(10 * timeout, PATIENCE)
+        """How long a call that is inside a compiler may take."""
         self.surprise = 0.0
         """The longest delay that size did not explain, such as a compilation."""
         # Per op and octave of axis length: seconds spent, and elements ordered.

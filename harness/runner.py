@@ -10,6 +10,7 @@ from ..suites.case import Case, array_digest, identities
 from ..suites.expand import Drawn
 from .drawing import draw
 from .findings.known import Known, attribute, lethal, resembles
+from .findings.prober import HANG_SECONDS
 from .judge import Reply, Verdict
 from .plan import Block, Domains, Plan
 from .results import Result, answer_digest
@@ -22,6 +23,7 @@ _SLICE_SECONDS = 1.0
 """After this long, the rest of a block waits its turn behind the other bands."""
 _REPEAT_ONE_IN = 24
 _WARY_SECONDS = 1.0
+_RISKED_SHARE = 0.25
 _REMEMBERED_BLOCKS = 60
 
 
@@ -29,6 +31,8 @@ class _Queued(NamedTuple):
     position: int
     drawn: Drawn
     ids: tuple[int, int]
+    killer: Known | None
+    """The crash or hang whose trigger takes this case in."""
 
 
 @dataclass
@@ -39,6 +43,8 @@ class Runner:
     slowest: float
     """A call expected to take longer than this is not made."""
     recent: deque[Block] = field(default_factory=lambda: deque(maxlen=_REMEMBERED_BLOCKS))
+    _credit: float = 0.0
+    """Seconds that may yet be lost to cases inside a lethal trigger."""
 
     def run(self, block: Block, known: Sequence[Known], wary: bool, seconds: float) -> BlockDone:
         """Run the block until it ends, the time is up, or the worker dies of something new.
@@ -48,10 +54,13 @@ class Runner:
         started = time.monotonic()
         done, reached = BlockDone(block), block.stop
         for batch in self._batches(block, known, done):
+            before = time.monotonic()
             reached = self._run_batch(block, batch, known, wary, done)
-            if reached <= batch[-1].position or not self.bench.worker.served:
+            now, died = time.monotonic(), not self.bench.worker.served
+            self._credit += (now - before) * (-1 if died else _RISKED_SHARE)
+            if reached <= batch[-1].position or (died and done.suspects):
                 break
-            if time.monotonic() - started > min(seconds, _SLICE_SECONDS):
+            if now - started > min(seconds, _SLICE_SECONDS):
                 break
         else:
             reached = block.stop
@@ -59,6 +68,7 @@ class Runner:
         done.results = [result for result in done.results if result.serial < end]
         done.block, done.seconds = block._replace(stop=reached), time.monotonic() - started
         done.rest = block._replace(start=reached) if reached < block.stop else None
+        self._credit = max(self._credit, -_WARY_SECONDS)
         self.recent.append(done.block)
         return done
 
@@ -73,13 +83,17 @@ class Runner:
             case = drawn.case
             if digested[0] is not case.x:
                 digested = (case.x, array_digest(case.x))  # type: ignore[assignment]
-            queued = _Queued(position, drawn, identities(case, digested[1]))
+            killer = lethal(case, self.domains[case.call.op], known) if known else None
+            queued = _Queued(position, drawn, identities(case, digested[1]), killer)
             seconds = self.bench.pace.expected(case)
-            killer = lethal(case, known) if known else None
-            if killer or seconds > self.slowest:
-                verdict = Verdict("not-run", killer.rule if killer else "slow")
-                result = self._result(block, queued, Trial(case, Reply("declined"), verdict))
-                done.results.append(result._replace(finding=killer.id if killer else None))
+            # A trigger may be wider than its fault, so while deaths are cheap some are risked.
+            risked = killer and self._credit > 0 and self.bench.worker.greeting.forks
+            if seconds > self.slowest or (killer and not risked):
+                done.results.append(self._not_run(block, queued))
+                continue
+            if risked:
+                yield from filter(None, (batch, [queued]))
+                batch, elements, expected = [], 0, 0.0
                 continue
             batch.append(queued)
             elements, expected = elements + case.x.size, expected + seconds
@@ -101,31 +115,32 @@ class Runner:
     ) -> int:
         """Returns the position after the last case that was tried."""
         sent = [q for q in batch for _ in range(2 if q.ids[1] % _REPEAT_ONE_IN == 0 else 1)]
-        trials = self.bench.run([q.drawn.case for q in sent], _WARY_SECONDS if wary else None)
+        may_hang = batch[0].killer is not None and batch[0].killer.rule == "timeout"
+        brief = HANG_SECONDS if may_hang else _WARY_SECONDS if wary else None
         tried: dict[int, tuple[_Queued, Trial]] = {}
-        for queued, trial in zip(sent, trials):
+        for queued, trial in zip(sent, self.bench.run([q.drawn.case for q in sent], brief)):
             if queued.position not in tried or trial.verdict.fails:
                 tried[queued.position] = queued, trial
         for position, (queued, trial) in tried.items():
-            result = self._result(block, queued, trial)
-            if trial.verdict.fails:
+            result, hung = self._result(block, queued, trial), trial.verdict.name == "timeout"
+            if may_hang and hung:
+                result = self._not_run(block, queued)
+            elif trial.verdict.fails:
                 finding, _ = attribute(self.bench, trial, known)
                 if finding is None:
-                    near = resembles(trial, known)
                     history = (*self.recent, block._replace(stop=position))
-                    done.suspects.append(
-                        Suspect(
-                            result,
-                            trial,
-                            history,
-                            confirmed=not wary or trial.verdict.name != "timeout",
-                            near=near,
-                        )
-                    )
+                    near = resembles(trial, known)
+                    done.suspects.append(Suspect(result, trial, history, not (wary and hung), near))
                     continue
                 result = result._replace(finding=finding)
             done.results.append(result)
         return max(tried) + 1
+
+    def _not_run(self, block: Block, queued: _Queued) -> Result:
+        killer = queued.killer
+        verdict = Verdict("not-run", killer.rule if killer else "slow")
+        result = self._result(block, queued, Trial(queued.drawn.case, Reply("declined"), verdict))
+        return result._replace(finding=killer.id if killer else None)
 
     def _result(self, block: Block, queued: _Queued, trial: Trial) -> Result:
         case, pattern = queued.drawn

@@ -29,13 +29,13 @@ class StoredRun:
     @property
     def problems(self) -> list[str]:
         """Why this run did not do its job, if it did not."""
+        if self.record["ending"] == "interrupted":
+            return ["the run was interrupted; what was finished is stored."]
         problems = [each["reason"] for each in self.record["skipped"] if each["error"]]
         failed = {finding["target"] for finding in self.findings}
         idle = [t for t in self.targets if not t["checks"] and t["name"] not in failed]
         if self.record["named"] or len(idle) == len(self.targets):
             problems += [f"{target['name']}: {_why_idle(target)}" for target in idle]
-        if self.record["ending"] == "interrupted":
-            problems.append("the run was interrupted; what was finished is stored.")
         return problems
 
     @property

@@ -54,9 +54,11 @@ def named_targets() -> dict[str, Target]:
 
 
 def resolve(spec: str | Path) -> Target:
-    if isinstance(spec, Path) or spec.endswith(".py") or "/" in spec:
+    if isinstance(spec, Path) or "/" in spec or Path(spec).suffix[1:].isalpha():
         path = Path(spec).expanduser()
-        if not path.is_file() or path.suffix != ".py":
+        if path.is_file() and path.suffix != ".py":
+            raise TiebreakError(f"{spec} is not Python. Name a .py kernel file that calls it.")
+        if not path.is_file():
             raise TiebreakError(
                 f"there is no kernel file {str(spec)!r}. Give the path of a .py file."
             )

@@ -37,7 +37,11 @@ class Bench:
             return self.pace.limit(case, cold=case.call.op not in self.worker.served)
 
         trials = []
-        for case, reply in zip(cases, self.worker.call(cases, limit)):
+        expects_hang = brief is not None and brief < 1
+        compiling = 0 if expects_hang else self.pace.compile_limit
+        for case, reply in zip(cases, self.worker.call(cases, limit, compiling)):
+            if reply.status == "timeout" and 0 < compiling < reply.seconds:
+                self.pace.compile_limit = 0  # it hangs where compilers are, so that is no excuse
             if reply.status == "ok":
                 self.pace.observe(case, reply.seconds)
             trials.append(Trial(case, reply, judge(case, self.contract[case.call.op], reply)))

@@ -29,7 +29,6 @@ from .text import scrub
 from .worker_log import WorkerLog
 
 LOAD_SECONDS = 300
-COMPILE_SECONDS = 300
 _TICK = 0.25
 _BUFFER = 1 << 22
 
@@ -83,7 +82,7 @@ class Worker:
         """The ops that the present process has answered."""
         self._log = WorkerLog()
         self._link: socket.socket | None = None
-        self._pid = 0
+        self._pid, self._compile_seconds = 0, 0.0
         self._limit: Callable[[], float]
         self.greeting = self._load()
 
@@ -103,8 +102,14 @@ class Worker:
         for resource in (self._control, self._log.file):
             resource.close()
 
-    def call(self, cases: Sequence[Case], limit: Callable[[Case], float]) -> list[Reply]:
-        """Reply to each case in turn, up to and including the first crash or hang."""
+    def call(
+        self, cases: Sequence[Case], limit: Callable[[Case], float], compiling: float
+    ) -> list[Reply]:
+        """Reply to each case in turn, up to and including the first crash or hang.
+
+        A call past its limit is given up to `compiling` seconds in all while it is in a compiler.
+        """
+        self._compile_seconds = compiling
         replies: list[Reply] = []
         link = self._link or self._connect()
         self._log.clear()
@@ -148,7 +153,9 @@ class Worker:
             )
             said, _ = wire.receive(self._read_control)
             if "error" in said:
-                raise TiebreakError(scrub(said["error"], 600))
+                printed = self._log.last_lines() if "does not import" in said["error"] else []
+                lines = [said["error"], *(f"| {line}" for line in printed)]
+                raise TiebreakError("\n".join(scrub(line, 600) for line in lines))
             contract = read_contract(said["contract"], said["ops"])
         except (EOFError, ConnectionError):
             problem = f"{self._log.death(end(self._process))} while importing it."
@@ -207,7 +214,7 @@ class Worker:
             left = self._since + self._limit() - time.monotonic()
             timeout = min(max(left, 0), _TICK)
             if left <= 0:
-                if not self._compiling() or time.monotonic() - started > COMPILE_SECONDS:
+                if not self._compiling() or time.monotonic() - started > self._compile_seconds:
                     if poll.poll(0):
                         return
                     self._since = started

@@ -8,11 +8,14 @@ from pathlib import PurePath
 
 _TAIL = 1 << 14
 _MAX_BYTES = 1 << 22
+_LINES_SHOWN = 8
+_REASON = re.compile(
+    r"^.*(?:SUMMARY: |[Aa]ssert|[Ee]rror|[Ff]atal|failed|what\(\)|corrupt).*$", re.M
+)
 _FRAME = re.compile(r'File "(.+)", line (\d+) in (\S+)')
 _COMPILING = re.compile(
-    r"importlib\._bootstrap|/subprocess\.py|/cpp_extension\.py|/cupy/cuda/compiler\.py"
-    r"|/(numba/core|llvmlite|_dynamo|_inductor|triton/compiler|Cython|cffi)/"
-    r"|/jax/_src/compiler\.py"
+    r"importlib\._bootstrap|/subprocess\.py|/cpp_extension\.py|/(cupy/cuda|jax/_src)/compiler\.py"
+    r"|/(numba/core|llvmlite|triton/compiler|Cython)/|/_dynamo/convert_frame\.py"
 )
 
 
@@ -43,6 +46,14 @@ class WorkerLog:
         return f" in {frame[3]} ({PurePath(frame[1]).name}, line {frame[2]})"
 
     def death(self, status: int) -> str:
+        """How the process ended, with the last thing it said that reads like a reason."""
         if status >= 0:
-            return f"the process exited with status {status}"
-        return f"the process was killed by {signal.Signals(-status).name}{self.place()}"
+            how = f"the process exited with status {status}"
+        else:
+            name = next((s.name for s in signal.Signals if s == -status), f"signal {-status}")
+            how = f"the process was killed by {name}{self.place()}"
+        reasons = _REASON.findall(self.tail().partition("Fatal Python error")[0])
+        return f"{how}; it printed: {reasons[-1]}" if reasons else how
+
+    def last_lines(self) -> list[str]:
+        return [line for line in self.tail().splitlines() if line.strip()][-_LINES_SHOWN:]

@@ -4,6 +4,7 @@ from typing import Any
 
 import pandas as pd
 
+from ..suites.profiles import BANDS
 from .tables import Tables
 
 
@@ -14,6 +15,11 @@ def coverage(tables: Tables) -> pd.DataFrame:
         _of(target, results[results["target"] == target["name"]]) for target in tables.run.targets
     ]
     return pd.DataFrame(rows).set_index("target") if rows else pd.DataFrame()
+
+
+def sizes(band: str) -> str:
+    octave = next(each.octaves[0] for each in BANDS if each.name == band)
+    return f"{band} inputs (from 2^{octave})"
 
 
 def _of(target: dict[str, Any], results: pd.DataFrame) -> dict[str, Any]:
@@ -38,7 +44,7 @@ def _of(target: dict[str, Any], results: pd.DataFrame) -> dict[str, Any]:
         "combinations": len(wanted) * len(bands),
         "missed_combinations": sorted(missed),
         "missed": [
-            *(f"{band} inputs" for band in bands if band not in set(tried["band"].unique())),
+            *(sizes(band) for band in bands if band not in set(tried["band"].unique())),
             *(
                 f"{kind} layout"
                 for kind in target["layouts"]

@@ -2,6 +2,7 @@
 
 import shlex
 from collections.abc import Iterator, Mapping
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
@@ -9,11 +10,11 @@ from rich.text import Text
 
 from ..harness.text import printable
 from ..reference_impl.ops import OPS
-from .coverage import coverage
+from .coverage import coverage, sizes
 from .lines import count, labelled, shown
 from .tables import Tables
 
-_IN_FULL = 4
+_IN_FULL = 3
 _MOST_LISTED = 12
 _MOST_MISSED = 4
 
@@ -37,7 +38,7 @@ def summary(
     detailed = len(groups) if in_full else _IN_FULL
     for group in groups[:detailed]:
         yield Text()
-        yield from _cause(group, replay_command(tables, group[0], kernel_paths))
+        yield from _cause(group, run.folder, replay_command(tables, group[0], kernel_paths))
     if groups[detailed:]:
         yield Text()
     for lead, *others in groups[detailed:][:_MOST_LISTED]:
@@ -69,15 +70,16 @@ def _title(finding: dict[str, Any]) -> Text:
     return Text.assemble((printable(finding["id"]), "bold red"), " ", (what, "bold"))
 
 
-def _cause(group: list[dict[str, Any]], command: str) -> Iterator[Text]:
+def _cause(group: list[dict[str, Any]], folder: Path, command: str) -> Iterator[Text]:
     lead, *others = group
     promise = lead["promise"]
     yield _title(lead)
     facts = {
         "when": lead["trigger"],
         **shown(lead),
-        "promise": f"{promise['kind']}, {promise['url']}",
+        "promise": f"({promise['kind']}) {promise['says']} {promise['url']}",
         "replay": command,
+        "script": str(folder / lead["script"]),
     }
     if lead["also"]:
         facts["also"] = ", ".join(f"breaks {rule} ({when})" for rule, when in lead["also"].items())
@@ -114,7 +116,11 @@ def _matrix(tables: Tables) -> Iterator[Text]:
         for cell, width in zip(cells, widths[1:]):
             cell.pad_left(width - cell.cell_len)
         yield Text("  ").join([first, *cells])
-    yield Text("Counts are checks. * differs from the reference, as allowed. - not tested.", "dim")
+    results = tables.results
+    ways = results.loc[results["verdict"] == "divergence", "rule"].astype(str).value_counts().index
+    allowed = f" * differs from the reference, as allowed ({', '.join(ways)})." if len(ways) else ""
+    untested = " - not tested." if len(matrix) < len(ops) * len(targets) else ""
+    yield Text(printable(f"Counts are checks.{allowed}{untested}"), "dim")
 
 
 def _coverage(tables: Tables) -> Iterator[Text]:
@@ -132,6 +138,8 @@ def _coverage(tables: Tables) -> Iterator[Text]:
         if target["out_of_time"]:
             gaps.insert(0, f"{1 - row['reached'] / row['planned']:.0%} of its plan (out of time)")
         gaps += row["missed"][:_MOST_MISSED]
+        if 0 < len(row["missed_combinations"]) <= _MOST_MISSED and not row["missed"]:
+            gaps += [f"{op} of {d} in {sizes(band)}" for op, d, band in row["missed_combinations"]]
         if row["missed"][_MOST_MISSED:]:
             gaps.append(f"{len(row['missed']) - _MOST_MISSED} more")
         if gaps:

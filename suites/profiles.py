@@ -20,7 +20,7 @@ class Band:
     calls: int
     """Calls on one input."""
     inputs: int = 1
-    """Inputs that one recipe serves, each from a seed of its own."""
+    """Inputs that one recipe serves, its own and its siblings'."""
 
     @property
     def block_size(self) -> int:
@@ -34,7 +34,7 @@ class Band:
 
 
 BANDS = (
-    Band("tiny", (0, 1, 2, 2, 3, 3, 4, 4), 0.05, 24, 6, 4),
+    Band("tiny", (0, 1, 2, 2, 3, 3, 4, 4), 0.05, 48, 6, 2),
     Band("small", (5, 6, 7, 8, 9), 0.11, 24, 6, 4),
     Band("medium", (10, 11, 12), 0.16, 24, 4, 2),
     Band("large", (13, 14, 15), 0.23, 24, 2),

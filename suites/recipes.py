@@ -1,6 +1,7 @@
 """Recipes, and the Hypothesis strategy that draws them. A recipe is small at any input size."""
 
 from functools import cache
+from random import Random
 from typing import NamedTuple
 
 from hypothesis import strategies as st
@@ -82,6 +83,13 @@ def recipes(band: Band) -> st.SearchStrategy[Recipe]:
     shape_tables = (_octave_table(band), SIZE_KINDS, SIZE_KINDS, PLACE_TABLE, RANK_TABLE)
     tables = (DTYPE_TABLE, *shape_tables, *PATTERN_TABLES, *CALL_TABLES)
     return st.tuples(*(st.sampled_from(table) for table in tables)).map(_assemble)
+
+
+def sibling(recipe: Recipe, rng: Random) -> Recipe:
+    """Another recipe of the same dtype and rough size, for a fraction of the cost of a draw."""
+    shape_tables = (SIZE_KINDS, SIZE_KINDS, PLACE_TABLE, RANK_TABLE)
+    drawn = (rng.choice(table) for table in (*shape_tables, *PATTERN_TABLES, *CALL_TABLES))
+    return _assemble((recipe.dtype, recipe.shape.octaves, *drawn))
 
 
 def _assemble(drawn: tuple) -> Recipe:

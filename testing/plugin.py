@@ -6,6 +6,7 @@ from typing import Any
 
 import pytest
 
+from ..harness.errors import TiebreakError
 from .api import Outcome, TargetLike, assert_conforms
 
 _OPTIONS = {"seed": int, "profile": str, "time": float, "cases": int}
@@ -33,7 +34,11 @@ def tiebreak(
             options |= {"time": None, "cases": None}
         options |= {name: value for name, value in given.items() if value is not None}
         options.setdefault("out", tmp_path_factory.mktemp("tiebreak"))
-        return assert_conforms(*(_beside(request.path, t) for t in targets), **options)
+        try:
+            return assert_conforms(*(_beside(request.path, t) for t in targets), **options)
+        except (AssertionError, TiebreakError) as error:
+            message = str(error)
+        pytest.fail(message, pytrace=False)
 
     return conforms
 

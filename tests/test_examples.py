@@ -20,6 +20,12 @@ def test_the_sound_examples_conform(require, name):
     assert outcome.tables.run.targets[0]["checks"] > 1800
 
 
+def test_the_radix_select_in_c_conforms(tmp_path):
+    environment = os.environ | {"XDG_CACHE_HOME": str(tmp_path)}
+    ended = python("-m", "pytest", EXAMPLES / "radix", "--tiebreak-cases=4000", env=environment)
+    assert "1 passed" in ended.stdout, ended.stdout
+
+
 def test_the_faulty_example_does_not():
     with pytest.raises(AssertionError, match="greatest or least value"):
         assert_conforms(EXAMPLES / "negated_topk.py", **FEW)

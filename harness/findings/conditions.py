@@ -162,8 +162,10 @@ class Span:
     modulus: int = 0
     remainder: int | None = None
     """With a modulus: the one remainder that shows it, or None for all but 0."""
-    patchy: bool = False
-    """Whether some sizes in the span did not show it, in no pattern that was found."""
+    powers: bool = False
+    """Whether only powers of two show it."""
+    gaps: tuple[int, ...] = ()
+    """Sizes in the span that did not show it, in no pattern that was found."""
     implied: bool = False
     """Whether `low` only follows from another condition."""
 
@@ -171,7 +173,7 @@ class Span:
         if size < self.low or (self.high is not None and size > self.high):
             return False
         if not self.modulus:
-            return True
+            return size not in self.gaps and (size.bit_count() == 1 or not self.powers)
         remainder = size % self.modulus
         return remainder != 0 if self.remainder is None else remainder == self.remainder
 
@@ -180,7 +182,7 @@ class Span:
 
     def lifted(self, case: Case) -> Iterator[Case]:
         now = measure(case, self.name)
-        sizes = [now - 1, now - now % self.modulus] if self.modulus else []
+        sizes = [now - 1, now - now % self.modulus] if self.modulus else [now + 1] * self.powers
         sizes += [self.low - 1] if self.kind else []
         sizes += [] if self.high is None else [self.high + 1]
         for size in sizes:
@@ -196,25 +198,32 @@ class Span:
         if self.high is not None and self.high <= 1:
             return f"{self.name}={self.high}"
         least = 1 if self.name == "rows" else INCIDENTAL
-        return self.name if self.modulus or (self.low > least and not self.implied) else ""
+        if self.modulus or self.powers:
+            return self.name
+        if self.low <= least or self.implied:
+            return ""
+        return self.name if self.high is None or self.low <= INCIDENTAL else f"{self.name}-window"
 
     @property
     def words(self) -> str:
         label = {"length": "axis length"}.get(self.name, self.name)
+        if self.name == "elements" and self.high == 0:
+            return "an empty input"
         if self.high == self.low:
             return f"{label} = {self.low}"
         if self.high is not None:
-            text = f"{label} from {self.low} to {self.high}"
-        elif self.modulus or (self.low > (1 if self.name != "length" else 2) and not self.implied):
-            text = f"{label} >= {self.low}"
-        else:
-            return ""
-        if self.remainder is None and self.modulus:
-            return f"{text}, not a multiple of {self.modulus}"
+            return f"{label} from {self.low} to {self.high}"
+        start = f"{label} >= {self.low}," if self.low > 1 else label
+        if self.powers:
+            return f"{start} a power of two"
+        if self.gaps:
+            return f"{start} not at every size"
         if self.modulus:
-            more = f"{self.remainder} more than " if self.remainder else ""
-            return f"{text}, {more}a multiple of {self.modulus}"
-        return f"{text} (not seen at every size)" if self.patchy else text
+            relation = {None: "not ", 0: ""}.get(self.remainder, f"{self.remainder} more than ")
+            return f"{start} {relation}a multiple of {self.modulus}"
+        if self.implied or self.low <= (2 if self.name == "length" else 1):
+            return ""
+        return f"{label} >= {self.low}"
 
 
 @dataclass(frozen=True)

@@ -54,6 +54,16 @@ def take(case: Case, dim: int, index: Array) -> Case:
     return _clamped(laid_out(case.x.take(index, dim), case.call, case.layout), case)
 
 
+def non_empty(case: Case) -> Iterator[Case]:
+    """Likenesses of an empty case with elements in them."""
+    for size in (1, 3):
+        shape = [length or size for length in case.x.shape]
+        filled = refilled(case._replace(x=np.zeros(shape, case.x.dtype)), size)
+        surplus = case.length - case.call.k
+        for k in (case.call.k, filled.length - surplus, 1) if case.op.takes_k else (0,):
+            yield with_call(filled, k=k)
+
+
 def spelt(dim: int, rank: int, like: int | None) -> int:
     return dim - rank if like is None or like < 0 else dim
 
@@ -194,6 +204,8 @@ def with_k(case: Case, k: int, focus: int = 0) -> Iterator[Case]:
     """Likenesses of the case with another `k`: as it stands, then with the cut moved along."""
     yield with_call(case, k=k)
     dim, n, now = case.dim, case.length, case.call.k
+    if dim is not None and 0 < n < k and now <= n:
+        yield with_call(take(case, dim, np.arange(2 * k) % n), k=k)
     if dim is None or case.x.size == 0 or now < 1 or now > n:
         return
     ranked = _ranked(case, focus)

@@ -2,15 +2,16 @@
 
 import numpy as np
 
-from ...reference_impl.dtypes import INFINITY_BITS, Array
+from ...reference_impl.dtypes import INFINITY_BITS, Array, bits
 from ...reference_impl.keys import order_keys
 from ...suites.case import Case
-from ...suites.cotangents import cotangent_rows
+from ...suites.cotangents import Cotangent
 from ..contract import Terms
 from ..judge.ranking import rank
 from ..judge.values import certified_best
 from ..text import scrub
 from ..trials import Trial
+from ..worker import winning_value
 
 _SHOWN = 10
 
@@ -47,7 +48,8 @@ def show_call(case: Case) -> str:
 
 def show_input(case: Case, row: int = 0, around: int = 0) -> str:
     x, kinds = case.x, case.layout.kinds
-    layout = "" if kinds == ("contiguous",) else f", {' and '.join(kinds)}"
+    memory = f"element strides {case.layout.strides(x.shape)}, offset {case.layout.offset}"
+    layout = "" if kinds == ("contiguous",) else f", {' and '.join(kinds)} ({memory})"
     if x.ndim == 1 and len(x) <= _SHOWN:
         return f"{case.dtype} {show_row(x)}{layout}"
     head = f"{case.dtype} of shape {x.shape}{layout}"
@@ -72,7 +74,7 @@ def due_outputs(case: Case, terms: Terms, row: int) -> dict[str, Array]:
     mask, gradient = np.zeros(len(x), np.int8), np.zeros_like(x)
     mask[picks] = 1
     if op.is_gradient:
-        gradient[picks] = cotangent_rows(case)[row]
+        gradient[picks] = Cotangent(case).values(np.array([row]))[0]
     outputs = {"values": x[picks], "indices": picks, "mask": mask, "gradient": gradient}
     return {kind: outputs[kind] for kind in terms.outputs}
 
@@ -90,7 +92,7 @@ def evidence(trial: Trial, terms: Terms) -> dict[str, str]:
         place, source = _first_difference(got, due, rule)
     due_text = _show_outputs(due, place) or f"empty outputs of shape {case.picked_shape}"
     if got:
-        got_text = _show_outputs(got, place)
+        got_text = _show_outputs(got, place) + _overread(case, got)
     elif rule == "input":
         got_text, due_text = "x, or memory around it, is changed by the call", "x left as it was"
     elif reply.status == "ok":
@@ -105,6 +107,17 @@ def evidence(trial: Trial, terms: Terms) -> dict[str, str]:
         "got": got_text,
         "due": f"an error ({invalid})" if invalid else due_text,
     }
+
+
+def _overread(case: Case, got: dict[str, Array]) -> str:
+    fill = np.full(1, winning_value(case.x.dtype, case.call.descending), case.x.dtype)
+    if (
+        "values" not in got
+        or bits(fill)[0] not in bits(got["values"])
+        or bits(fill)[0] in bits(case.x)
+    ):
+        return ""
+    return f"; {number(fill[0])} is not in x, but fills the memory around it"
 
 
 def _first_difference(got: dict[str, Array], due: dict[str, Array], rule: str) -> tuple[int, int]:

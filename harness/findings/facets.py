@@ -8,12 +8,12 @@ import numpy as np
 
 from ...reference_impl.dtypes import DTYPES, INFINITY_BITS
 from ...suites.case import Case
+from ...suites.cotangents import PLAIN_UP_TO
 from ...suites.domain import MAX_RANK, Domain
 from . import edits
 from .features import FEATURES, neighbours, plain
 
 _PLAIN_DTYPES = ("float32", "float64", "int32", "int64")
-_PLAIN_COTANGENT_UP_TO = 256
 
 
 class Facet(NamedTuple):
@@ -95,7 +95,9 @@ def _respelt(case: Case, negative: bool) -> Iterator[Case]:
 
 
 def _reranked(case: Case, rank: int) -> Iterator[Case]:
-    while case.x.ndim < rank and case.x.ndim:
+    if case.x.ndim == 0:
+        case = Case(case.x.reshape(1), case.call)
+    while case.x.ndim < rank:
         case = edits.raised(case)
     while case.x.ndim > rank:
         spare = [d for d, size in enumerate(case.x.shape) if size == 1 and d != case.dim]
@@ -107,7 +109,7 @@ def _reranked(case: Case, rank: int) -> Iterator[Case]:
 
 
 def _cotangent(case: Case, is_plain: bool) -> Iterator[Case]:
-    if case.op.is_gradient and prod(case.picked_shape) <= _PLAIN_COTANGENT_UP_TO:
+    if case.op.is_gradient and prod(case.picked_shape) <= PLAIN_UP_TO:
         yield edits.with_call(case, plain_cotangent=is_plain)
 
 

@@ -51,7 +51,11 @@ class Inquiry:
         prober.deadline = start + _REDUCING_SHARE * self.seconds
         reducer = Reducer(prober, prober.first)
         reduced = reducer.reduce()
-        if nature == "stateful" and (related := as_relative(prober, reducer.trial)):
+        if (
+            nature == "stateful"
+            and prober.tries == 1
+            and (related := as_relative(prober, reducer.trial))
+        ):
             return self._explain(related, nature)
         if not self._stands(prober, reducer.trial):
             if nature == "steady" and not prober.fresh and self.bench.worker.greeting.forks:
@@ -63,7 +67,7 @@ class Inquiry:
         prober.deadline = max(rest, start + self.seconds)
         trigger = survey(prober, trial.case, reducer.stages, reduced)
         earlier = smaller_history(prober, trial.case, self.seconds / 4)
-        tries = min(MOST_TRIES, 20 * prober.tries) if nature == "flaky" else 1
+        tries = min(MOST_TRIES, 20 * prober.tries) if nature == "flaky" else prober.tries
         return self._sighting(trial, trigger, nature, earlier, tries)
 
     def _stands(self, prober: Prober, trial: Trial) -> bool:

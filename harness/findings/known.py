@@ -5,6 +5,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from ...suites.case import Case
+from ...suites.domain import Domain
 from ..trials import Bench, Trial
 from .conditions import Among, Needs
 from .trigger import Trigger
@@ -23,15 +24,18 @@ class Known(NamedTuple):
     def rule(self) -> str:
         return self.symptom[1]
 
+    def takes_in(self, case: Case, domain: Domain) -> bool:
+        return self.trigger.invalid == domain.refusal_due(case) and self.trigger.holds(case)
+
     def looks_like(self, trial: Trial) -> bool:
         return self.op == trial.case.call.op and self.symptom == trial.symptom
 
 
-def lethal(case: Case, known: Sequence[Known]) -> Known | None:
+def lethal(case: Case, domain: Domain, known: Sequence[Known]) -> Known | None:
     """The confirmed crash or hang that this case would only repeat."""
     for each in known:
         deadly = each.rule in ("crash", "timeout") and each.nature == "steady"
-        if deadly and each.op == case.call.op and each.trigger.holds(case):
+        if deadly and each.op == case.call.op and each.takes_in(case, domain):
             return each
     return None
 
@@ -65,9 +69,11 @@ def attribute(
             if _is_unsteady(bench, trial, each):
                 return each.id, trial
             continue
-        if each.trigger.invalid != domain.refusal_due(case) or not each.trigger.holds(case):
+        if not each.takes_in(case, domain):
             continue
-        lifted = (c for c in _lifted(case, each.trigger) if c in domain and not lethal(c, known))
+        lifted = (
+            c for c in _lifted(case, each.trigger) if c in domain and not lethal(c, domain, known)
+        )
         other = next(lifted, None)
         if other is None:
             return each.id, trial

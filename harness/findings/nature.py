@@ -13,6 +13,7 @@ from .prober import HANG_AGAIN_SECONDS, Prober
 
 _FLAKY_CALLS = 3000
 _FLAKY_SECONDS = 1.0
+_ENOUGH_FAILURES = 20
 MOST_TRIES = 20_000
 
 
@@ -33,25 +34,34 @@ def establish(prober: Prober, history: Iterator[Case]) -> tuple[str, Prober | No
         return "steady", prober
     # Luck is ruled out first: forks share the random state that a kernel set up at import, so
     # in them luck looks like history.
-    rate = _rate(prober, case, _FLAKY_SECONDS / 4)
-    if not 0 < rate < 1:
+    failed = _repeated(prober, case, _FLAKY_SECONDS / 4)
+    if all(failed) or not any(failed):
         if at_once and fresh.always(case, times):  # only as a process's first call
             return "steady", fresh
         if not at_once and (stateful := with_history(fresh, history)):
             return "stateful", stateful
-        rate = rate or _rate(prober, case, _FLAKY_SECONDS)
-    return "flaky", prober.but(tries=min(MOST_TRIES, round(6 / rate) + 2)) if rate else None
+        if not any(failed):
+            if is_cheap_to_renew(bench):
+                bench.worker.renew()
+            failed = _repeated(prober, case, _FLAKY_SECONDS)
+    if not any(failed):
+        return "flaky", None
+    first = failed.index(True)
+    if first and all(failed[first:]) and len(failed) - first >= _ENOUGH_FAILURES:
+        return "stateful", fresh.but(tries=2 * len(failed))  # it wears out, and stays so
+    return "flaky", prober.but(tries=min(MOST_TRIES, 6 * len(failed) // sum(failed) + 2))
 
 
-def _rate(prober: Prober, case: Case, seconds: float) -> float:
-    """The share of repeated calls that fail."""
-    calls = failures = 0
+def _repeated(prober: Prober, case: Case, seconds: float) -> list[bool]:
+    """Whether each of many calls in a row failed."""
+    failed: list[bool] = []
     until = time.monotonic() + seconds
-    while calls < _FLAKY_CALLS and failures < 20 and (time.monotonic() < until or calls < 4):
-        batch = min(calls + 1, 64, max(1, (1 << 18) // max(case.x.size, 1)))
-        trials = prober.bench.run([case] * batch, brief=HANG_AGAIN_SECONDS)
-        calls, failures = calls + len(trials), failures + sum(map(prober.is_same, trials))
-    return failures / calls
+    while len(failed) < 4 or (time.monotonic() < until and len(failed) < _FLAKY_CALLS):
+        batch = min(len(failed) + 1, 64, max(1, (1 << 18) // max(case.x.size, 1)))
+        failed += map(prober.is_same, prober.bench.run([case] * batch, brief=HANG_AGAIN_SECONDS))
+        if sum(failed) >= _ENOUGH_FAILURES:
+            break
+    return failed
 
 
 def is_merely_slow(bench: Bench, trial: Trial) -> bool:

@@ -11,7 +11,7 @@ from ..trials import Bench, Trial
 from .known import PROBE_SECONDS, Known, lethal
 
 HANG_AGAIN_SECONDS = 0.7
-_HANG_SECONDS = 0.04
+HANG_SECONDS = 0.04
 _MAX_GROWTH = 1 << 23
 
 
@@ -73,7 +73,7 @@ class Prober:
                 continue
             key = identities(case, array_digest(case.x))[1]
             if key not in self._answers or (anew and self._answers[key]):
-                trial = self.run(case, _HANG_SECONDS if self.rule == "timeout" else PROBE_SECONDS)
+                trial = self.run(case, HANG_SECONDS if self.rule == "timeout" else PROBE_SECONDS)
                 self._answers[key] = self._read(trial)
                 if self._answers[key]:
                     return trial
@@ -94,7 +94,7 @@ class Prober:
             return self.domain.refusal_due(case) == self.invalid
         if case not in self.domain or any(trigger.holds(case) for trigger in self._avoided):
             return False
-        killer = lethal(case, self.known)
+        killer = lethal(case, self.domain, self.known)
         return killer is None or killer.rule == self.rule
 
     def _read(self, trial: Trial) -> bool | None:

@@ -53,6 +53,8 @@ class Reducer:
     def reduce(self) -> bool:
         """Reduce as far as time allows. Returns whether it got to the end."""
         with contextlib.suppress(OutOfTime):
+            if self.case.x.size == 0:
+                self._accept(edits.non_empty(self.case))
             self._plainer_call(("layout",))
             for _ in range(_ROUNDS):
                 before = self.case
@@ -72,6 +74,8 @@ class Reducer:
         return case.x.shape, case.call, case.layout, case.dtype
 
     def _accept(self, cases: Iterable[Case]) -> bool:
+        if self.case.x.size:  # an empty input says little about which sizes matter
+            cases = (case for case in cases if case.x.size)
         if self.only_parts:
             cases = (case for case in cases if _is_part(case, self.case))
         found = self.prober.find(cases, anew=True)

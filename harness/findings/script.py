@@ -87,7 +87,7 @@ def write_script(
         placed=placed[-1],
         tries=sighting.tries,
         watchdog=max(5, round(reply.seconds)),
-        exits_quietly=reply.message.endswith("status 0"),
+        exits_quietly=reply.message.startswith("the process exited with status 0"),
     )
     imports = [line for name, line in _MODULES.items() if re.search(rf"(?<![\w.]){name}[.(]", body)]
     text = "\n".join(

@@ -13,6 +13,7 @@ from .prober import Prober
 
 Shows = Callable[[int], bool | None]
 _FAR = 1 << 14
+_GAP = 4
 
 
 def least_spans(case: Case) -> Iterator[Span]:
@@ -26,7 +27,9 @@ def least_spans(case: Case) -> Iterator[Span]:
 
 def survey_sizes(prober: Prober, case: Case, stages: Sequence[Case]) -> list[Condition]:
     if case.x.ndim == 0:
-        return [Span("length", 1, 1)]
+        return []
+    if case.x.size == 0:
+        return _empty_spans(prober, case)
     if _is_by_total_size(prober, case):
         spans = [Span("elements", case.x.size), *(s for s in least_spans(case) if s.name == "k")]
     else:
@@ -43,6 +46,22 @@ def survey_sizes(prober: Prober, case: Case, stages: Sequence[Case]) -> list[Con
             _above(span, _shows_at(prober, span.name, case, stages, conditions[:]), prober.rule)
         )
     return conditions
+
+
+def _empty_spans(prober: Prober, case: Case) -> list[Condition]:
+    """An input is empty if it has no rows, or if they have no length. Either may matter."""
+    name = "rows" if case.length else "length"
+    other = np.empty((3, 0) if case.length else (0, 3), case.x.dtype)
+    likenesses = edits.reframed(case, other, (len(other),))
+    if prober.shows(edits.with_call(c, k=k) for c in likenesses for k in (0, 1)):
+        name = "elements"
+    spans: list[Condition] = [Span(name, 0, 0)]
+    for span in least_spans(case):
+        if span.name != name and (name != "elements" or span.low > INCIDENTAL):
+            spans.append(
+                _above(span, _shows_at(prober, span.name, case, (), spans[:]), prober.rule)
+            )
+    return spans
 
 
 def _shows_at(
@@ -80,14 +99,19 @@ def _above(span: Span, shows: Shows, rule: str) -> Span:
     told = {size: answer for size, answer in sorted(seen.items()) if answer is not None}
     failing = [low, *(size for size, answer in told.items() if answer)]
     passing = [size for size, answer in told.items() if not answer]
-    if failing[-1] < passing[0]:
-        return replace(span, high=_last_failing(shows, failing[-1], passing[0]), implied=False)
-    for modulus in steps[1:]:
-        for remainder in (low % modulus, None):
-            guess = replace(span, modulus=modulus, remainder=remainder)
+    last = max(size for size in failing if size < passing[0])
+    if last < failing[-1]:
+        guesses = [
+            replace(span, modulus=m, remainder=r) for m in steps[1:] for r in (low % m, None)
+        ]
+        for guess in (*guesses, replace(span, powers=True)):
             if all(map(guess.admits, failing)) and not any(map(guess.admits, passing)):
                 return guess
-    return replace(span, patchy=True)
+        resumes = min(size for size in failing if size > last)
+        if sum(size < resumes for size in passing) < _GAP:
+            return replace(span, gaps=tuple(passing))
+    # Whatever fails past a long gap is reduced in its own right.
+    return replace(span, high=_last_failing(shows, last, passing[0]), implied=False)
 
 
 def _last_failing(shows: Shows, failing: int, passing: int) -> int:

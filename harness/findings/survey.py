@@ -30,7 +30,8 @@ def survey(prober: Prober, case: Case, stages: Sequence[Case], reduced: bool) ->
     sizes: list[Condition] = list(least_spans(case))
     dtypes, notes = [case.dtype], ["not fully reduced or explored in the time allowed"]
     with contextlib.suppress(OutOfTime):
-        needs += needs_of(prober, case)
+        if reduced or prober.tries == 1:  # luck on a large input would pass for a need
+            needs += needs_of(prober, case)
         for name in sorted(facet_names(prober.domain), key=lambda name: name != "dtype"):
             among = _among(prober, case, name)
             if name == "dtype":
@@ -76,6 +77,8 @@ def needs_of(prober: Prober, case: Case) -> list[Needs]:
         return [*map(Needs, needs), Needs("values", detail)]
     if "negative-zero" in needs:
         needs = [name for name in needs if name not in ("zero", "tie")]
+    if prober.rule == "nan" and "nan" not in needs:
+        needs.insert(0, "nan")
     if prober.rule == "ties":
         needs = [*(name for name in needs if name != "tie"), "tie"]
     details = {}

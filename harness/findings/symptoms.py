@@ -53,14 +53,13 @@ def is_symptom_of(sighting: Sighting, fault: Known) -> bool:
     spans = [c for c in fault.trigger.conditions if isinstance(c, Span) and c.low > INCIDENTAL]
     if any(span.kind and measure(case, span.name) == span.low for span in spans):
         return True
-    more = sighting.trigger.kind - fault.trigger.kind
-    if any(kind.partition("=")[0] not in _DECIDES_THE_RULE for kind in more):
+    rule, own, theirs = sighting.trial.verdict.rule, sighting.trigger.kind, fault.trigger.kind
+    more = own - theirs - {{"nan": "nan", "ties": "tie"}.get(rule)}
+    if theirs - own - {"k", "large-k"} or any(
+        k.split("=")[0] not in _DECIDES_THE_RULE for k in more
+    ):
         return False
-    # With no condition to share, only a wrong comparison is known to break two rules.
-    evident = fault.trigger.kind or (sighting.trial.verdict.rule, fault.rule) == (
-        "order",
-        "selection",
-    )
-    small = case.x.size <= 2 * INCIDENTAL
+    # With no condition to share, only a wrong comparison is known to break several rules.
+    evident = theirs or (rule in ("order", "nan") and fault.rule in ("selection", "order"))
     near = all(measure(case, span.name) <= 2 * span.low for span in spans)
-    return bool(evident) and near and (small or bool(spans))
+    return bool(evident) and near and (case.x.size <= 2 * INCIDENTAL or bool(spans))

@@ -5,7 +5,7 @@ import numpy as np
 from ...reference_impl.dtypes import DTYPES, Array
 from ...reference_impl.keys import order_keys
 from ...suites.case import Case
-from ...suites.cotangents import cotangent_rows
+from ...suites.cotangents import Cotangent
 from ..contract import Terms
 from .certificate import flaw_at, out_of_range
 from .indices import judge_indices
@@ -69,7 +69,7 @@ def _judge_outputs(case: Case, terms: Terms, outputs: dict[str, Array]) -> Verdi
     }
     matrices["x"] = case.to_rows(case.x, n)
     if "gradient" in outputs:
-        matrices["cotangent"] = cotangent_rows(case)
+        matrices["row"] = np.arange(case.rows)
     if case.x.size <= _BLOCK:
         return _judge_rows(case, terms, matrices)
     verdict, step = PASS, max(1, _BLOCK // n)
@@ -99,22 +99,26 @@ def _judge_rows(case: Case, terms: Terms, matrices: dict[str, Array]) -> Verdict
         terms.order,
     )
     if terms.order.nan != "undefined" or (nans := nans_of(x)) is None:
-        return _answer(question, terms, matrices)
+        return _answer(question, case, terms, matrices)
     defined = np.flatnonzero(~nans.any(axis=1))
     if len(defined):
         kept = {kind: matrix[defined] for kind, matrix in matrices.items()}
-        verdict = _answer(question.only(defined), terms, kept)
+        verdict = _answer(question.only(defined), case, terms, kept)
         if verdict.name != "pass":
             return verdict._replace(row=int(defined[verdict.row]))
     as_reference = question._replace(
         order=terms.order._replace(nan="largest"), ties="lower-index-first"
     )
-    return PASS if _answer(as_reference, terms, matrices) == PASS else Verdict("divergence", "nan")
+    return (
+        PASS
+        if _answer(as_reference, case, terms, matrices) == PASS
+        else Verdict("divergence", "nan")
+    )
 
 
-def _answer(question: Question, terms: Terms, matrices: dict[str, Array]) -> Verdict:
+def _answer(question: Question, case: Case, terms: Terms, matrices: dict[str, Array]) -> Verdict:
     if "gradient" in matrices:
-        return judge_gradient(question, matrices["gradient"], matrices["cotangent"])
+        return judge_gradient(question, matrices["gradient"], Cotangent(case), matrices["row"])
     if "mask" in matrices:
         return judge_mask(question, matrices["mask"])
     if "indices" not in matrices:

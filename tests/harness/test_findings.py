@@ -36,6 +36,7 @@ def findings(tmp_path, fault, contract=None, top="", **options):
         ("x.size >= 600", "elements >= 600", 600),
         ("x.dtype == 'int32' and not largest", "int32 only; smallest first", 2),
         ("n > 30 and np.isneginf(x).any()", "float32 only; axis length >= 31; needs -inf", 31),
+        ("n >= 16 and n.bit_count() == 1", "axis length >= 16, a power of two", 16),
         ("min(x.strides) < 0", "reversed layout", 2),
     ],
 )
@@ -94,6 +95,50 @@ def test_each_rule_has_a_script_and_the_run_goes_on(tmp_path, fault, contract, r
     (finding,) = findings(tmp_path, fault, contract, cases=1500, timeout=0.5)
     assert finding["rule"] == rule
     assert "axis length >= 51" in finding["trigger"]
+
+
+ABORT = "os.abort()"
+
+
+@pytest.mark.parametrize(
+    ("condition", "contract", "trigger"),
+    [
+        ("k == 0", {}, "k = 0"),
+        ("k == n", {}, "k = axis length"),
+        ("x.size == 0", {}, "an empty input"),
+        ("n == 0", {}, "axis length = 0"),
+        ("n == 17", {}, "axis length = 17"),
+        ("k > n", {"refuses": ["k-above-n"]}, "invalid call (k-above-n)"),
+    ],
+)
+def test_a_crash_at_an_edge_hides_no_other_fault(tmp_path, condition, contract, trigger):
+    fault = f"if n >= 500 and x.size and 0 < k < n: {ABORT}"
+    top = f"""
+        inner = topk
+        def topk(x, k, axis, *rest):
+            n = x.shape[axis]
+            if {condition}: {ABORT}
+            return inner(x, k, axis, *rest)
+    """
+    triggers = [finding["trigger"] for finding in findings(tmp_path, fault, contract, top)]
+    assert len(triggers) == 2
+    assert trigger in triggers
+    assert any("axis length >= 500" in words for words in triggers)
+
+
+def test_a_kernel_that_wears_out(tmp_path):
+    fault = f"CALLS.append(1)\nif len(CALLS) > 300: {WRONG}"
+    (finding,) = findings(tmp_path, fault, {"sorted": [False]}, "CALLS = []", cases=1500)
+    assert (finding["nature"], finding["elements"]) == ("stateful", 2)
+
+
+def test_where_nan_is_undefined_a_script_asks_only_for_indices_in_range(tmp_path):
+    fault = "if k and np.isnan(x).any(): return np.take_along_axis(x, indices, axis), indices + n"
+    outcome = run(write_kernel(tmp_path, fault, {"nan": "undefined"}), **SMALL, fail_fast=True)
+    script = outcome.folder / outcome.findings[0]["script"]
+    assert python(script).returncode == 1
+    write_kernel(tmp_path, "return np.ones(indices.shape, x.dtype), indices * 0")
+    assert python(script).returncode == 0
 
 
 def test_a_missing_refusal(tmp_path):

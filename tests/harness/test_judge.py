@@ -7,7 +7,7 @@ from tiebreak import reference_impl as reference
 from tiebreak.harness.contract_data import read_contract
 from tiebreak.harness.errors import TiebreakError
 from tiebreak.harness.judge import Reply, judge, values
-from tiebreak.reference_impl.dtypes import DTYPES, NAMES
+from tiebreak.reference_impl.dtypes import DTYPES, FLOATS, NAMES, bits
 from tiebreak.suites.case import Call, Case
 from tiebreak.suites.cotangents import cotangent
 
@@ -118,6 +118,20 @@ def test_a_gradient_with_more_elements_than_the_dtype_has_values(dtype):
     ends = [int(x.argmin()), int(x.argmax())]
     dx[ends] = dx[ends[::-1]]
     assert verdict(case, [dx]).rule == "order"
+
+
+@pytest.mark.parametrize("dtype", FLOATS)
+@pytest.mark.parametrize("plain", [False, True])
+@pytest.mark.parametrize("shape", [(3, 9), (4000, 90)])
+def test_a_cotangent_that_is_altered_or_in_the_wrong_row(dtype, plain, shape):
+    x = np.random.default_rng(3).standard_normal(shape).astype(DTYPES[dtype])
+    case = Case(x, Call("topk_grad", 7, descending=True, plain_cotangent=plain))
+    pieces = cotangent(case)
+    assert verdict(case, [reference.topk_grad(x, 7, pieces)]).name == "pass"
+    nudged = pieces.copy()
+    bits(nudged)[-1, 3] ^= 1
+    for wrong in (nudged, -pieces, pieces[::-1].copy(), pieces[:, [0] * 7]):
+        assert verdict(case, [reference.topk_grad(x, 7, wrong)]).rule == "gradient"
 
 
 def test_a_wrong_reference_is_caught_before_it_is_believed(monkeypatch):

@@ -44,7 +44,7 @@ def bench(tmp_path):
     ("fault", "rule", "said"),
     [
         ("os.kill(os.getpid(), signal.SIGSEGV)", "crash", "SIGSEGV in topk (kernel.py, line"),
-        ("os._exit(3)", "crash", "status 3"),
+        ("os.write(2, b'Assertion k failed'); os._exit(3)", "crash", "3; it printed: Assertion k"),
         ("time.sleep(999)", "timeout", "in topk (kernel.py, line"),
         ("sys.exit(0)", "raises", "SystemExit"),
         ("input()", "raises", "EOFError"),
@@ -108,6 +108,11 @@ def test_a_kernel_imports_its_siblings_and_its_package(tmp_path, bench):
     assert subject.contract["topk"].domain.dtypes == ("int8",)
 
 
+def test_helpers_and_imports_that_share_an_op_s_name_are_not_ops(bench):
+    top_ = "from numpy import argmax, sort\ndef partition(a, lo, hi): pass"
+    assert list(bench(top=top_).contract) == ["topk"]
+
+
 def test_a_contract_may_hold_dtypes_sets_and_ranges(bench):
     contract = "CONTRACT = {'dtypes': (np.float16, np.dtype('i4')), 'ranks': {2}, 'k': range(1, 9)}"
     domain = bench(top=contract).contract["topk"].domain
@@ -124,6 +129,11 @@ def test_a_contract_may_hold_dtypes_sets_and_ranges(bench):
         ("import no_such_module", "No module named 'no_such_module'. Install"),
         ("1 / 0", "(line 20): ZeroDivisionError"),
         ("def", "SyntaxError"),
+        (
+            "print('k.c:3: error: expected ;'); sys.stdout.flush(); 1 / 0",
+            "| k.c:3: error: expected",
+        ),
+        ("CONTRACTS = CONTRACT; del CONTRACT", "CONTRACTS but no CONTRACT"),
         ("os.abort()", "SIGABRT"),
         ("CONTRACT = {'tie': 'any'}", "Did you mean 'ties'"),
     ],

@@ -4,6 +4,7 @@ import subprocess
 import sys
 from collections import Counter
 
+import ml_dtypes
 import numpy as np
 import pytest
 
@@ -136,8 +137,6 @@ def test_invalid_calls_come_only_when_asked_for():
 @pytest.mark.parametrize("dtype", FLOATS)
 @pytest.mark.parametrize("n", [5, 3000, 70_000])
 def test_the_cotangent_is_normal_and_as_distinct_as_can_be(dtype, n):
-    import ml_dtypes
-
     pieces = cotangent(Case(np.zeros(n, DTYPES[dtype]), Call("sort_grad"))).astype(np.float64)
     assert np.isfinite(pieces).all()
     assert np.abs(pieces).min() >= ml_dtypes.finfo(DTYPES[dtype]).smallest_normal
