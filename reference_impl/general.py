@@ -23,6 +23,8 @@ def first_indices(keys: Array, k: int) -> Array:
         return keys.argmin(axis=1).astype(np.int64, copy=False).reshape(rows, 1)
     if keys.size <= _TINY or n <= _SHORT_ROW:
         return keys.argsort(axis=1, kind="stable")[:, :k].astype(np.int64, order="C", copy=False)
+    if rows == 1 and k:
+        return _first(keys, k)
     indices = np.empty((rows, k), np.int64, like=keys)
     if k:
         step = max(1, _BLOCK // n)
@@ -42,7 +44,7 @@ def take(rows: Array, indices: Array) -> Array:
 def _first(keys: Array, k: int) -> Array:
     n = keys.shape[1]
     key_bits = 8 * keys.itemsize
-    if key_bits > 16:
+    if key_bits > 16 and (key_bits > 32 or n <= _BLOCK):  # a long row of those packs as it is
         keys = keys - keys.min()
         key_bits = int(keys.max()).bit_length()
     spare = 64 - (n - 1).bit_length()
@@ -57,7 +59,7 @@ def _first(keys: Array, k: int) -> Array:
     if (ordered[:, 1:] < ordered[:, :-1]).any():
         order = _first_packed(keys & ((1 << spare) - 1), n, spare)
         order = take(order, _first(take(keys >> spare, order), k))
-    return order[:, :k]
+    return np.ascontiguousarray(order[:, :k])
 
 
 def _first_packed(keys: Array, k: int, key_bits: int) -> Array:
@@ -65,12 +67,14 @@ def _first_packed(keys: Array, k: int, key_bits: int) -> Array:
     index_bits = (n - 1).bit_length()
     packed: Array = keys.astype(np.uint32 if key_bits + index_bits <= 32 else np.uint64)
     packed <<= index_bits
-    packed |= np.arange(n, dtype=packed.dtype, like=keys)
+    packed |= np.arange(n, dtype=np.min_scalar_type(n), like=keys)
     if 2 * k <= n and n > 256:
         packed.partition(k - 1, axis=1)
-        packed = packed[:, :k]
+        packed = packed[:, :k].copy()
     packed.sort(axis=1)
-    return (packed[:, :k] & ((1 << index_bits) - 1)).astype(np.int64)
+    packed &= (1 << index_bits) - 1
+    indices = packed.view(np.int64) if packed.itemsize == 8 else packed
+    return indices[:, :k].astype(np.int64, order="C", copy=False)
 
 
 def _chosen(keys: Array, k: int) -> Array:

@@ -180,6 +180,14 @@ def stand_ins(rows: Array, special: str) -> list[Array | None]:
     return [np.where(mask, ends[sign.astype(np.intp)], rows) for sign in signs]
 
 
+def of_one_sign(rows: Array, special: str) -> list[Array | None]:
+    """The rows with a special value kept only where it is positive, or only where negative."""
+    gone = without(rows, special)
+    if gone is None or rows.dtype not in INFINITY_BITS:
+        return []
+    return [np.where(negative(rows) == sign, rows, gone) for sign in (False, True)]
+
+
 def closely_spaced(rows: Array) -> bool:
     """Whether two different values agree in the leading two thirds of their bits."""
     keys = np.unique(order_keys(rows))

@@ -15,7 +15,7 @@ from ..trials import Trial
 from . import edits
 from .conditions import INCIDENTAL
 from .facets import facet, facet_names
-from .features import FEATURES, has, plain, stand_ins, without
+from .features import FEATURES, has, of_one_sign, plain, stand_ins, without
 from .prober import OutOfTime, Prober
 
 _ROUNDS = 6
@@ -193,8 +193,9 @@ class Reducer:
         if self._with(plain(rows, ())):
             return
         for special in ("nan", "infinity", "extreme", "subnormal"):
-            if has(self.case.matrix(), special):
-                self._with(*stand_ins(self.case.matrix(), special))
+            for change in (stand_ins, of_one_sign):
+                if has(self.case.matrix(), special):
+                    self._with(*change(self.case.matrix(), special))
         rows = self.case.matrix()
         keep = [name for name in FEATURES if name == "tie" or has(rows, name)]
         self._with(plain(rows, keep))

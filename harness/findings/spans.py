@@ -12,7 +12,6 @@ from .conditions import INCIDENTAL, Condition, LargeK, Span, at_size, measure
 from .prober import Prober
 
 Shows = Callable[[int], bool | None]
-_FAR = 1 << 14
 _GAP = 4
 
 
@@ -42,6 +41,8 @@ def survey_sizes(prober: Prober, case: Case, stages: Sequence[Case]) -> list[Con
         allowed = getattr(prober.domain, {"length": "lengths"}.get(span.name, span.name), None)
         floor = allowed is not None and allowed.at_most(span.low - 1) is None
         span = replace(span, implied=floor or (span.implied and not large_k))
+        if span.low == 1 and span.name != "k" and prober.shows(at_size(case, span.name, 0)):
+            span = replace(span, low=0)  # reducing keeps clear of empty inputs
         conditions.append(
             _above(span, _shows_at(prober, span.name, case, stages, conditions[:]), prober.rule)
         )
@@ -69,9 +70,7 @@ def _shows_at(
 ) -> Shows:
     def shows(size: int) -> bool | None:
         # A larger failing case, cut down, may keep what the small one, blown up, does not.
-        larger = [
-            s for s in stages if measure(s, name) >= size and s.x.size <= 4 * case.x.size + _FAR
-        ]
+        larger = [stage for stage in stages if _is_larger_only_in(name, size, stage, case)]
         likenesses = chain(*(at_size(base, name, size) for base in (case, *larger[-1:])))
         sized = (c for c in likenesses if name == "elements" or measure(c, name) == size)
         # A likeness that has left another size's span would pass for that reason.
@@ -80,6 +79,16 @@ def _shows_at(
         )
 
     return shows
+
+
+def _is_larger_only_in(name: str, size: int, stage: Case, case: Case) -> bool:
+    """Larger in anything else, a stage could be failing for another reason."""
+    room = {other: 4 * measure(case, other) for other in ("length", "k", "rows") if other != name}
+    if name == "k":
+        room["length"] = max(room["length"], 4 * size)
+    alike = (stage.dtype, stage.layout, stage.call[2:]) == (case.dtype, case.layout, case.call[2:])
+    roomy = all(measure(stage, other) <= most for other, most in room.items())
+    return alike and roomy and measure(stage, name) >= size
 
 
 def _above(span: Span, shows: Shows, rule: str) -> Span:

@@ -22,7 +22,7 @@ _MOST_ELEMENTS = 1 << 21
 def _siblings(case: Case) -> Iterator[Case]:
     """The same shape and layout, with other values and another k."""
     valid, k = case.op.k_range(case.length), case.call.k
-    wanted = (k, 1, k - 1, 2, case.length // 2, case.length - 1, case.length)
+    wanted = (k, 1, max(k - 1, 1), 2, case.length // 2, case.length - 1, case.length)
     for sibling in (case, *(edits.refilled(case, seed) for seed in range(3))):
         yield from (edits.with_call(sibling, k=k) for k in dict.fromkeys(wanted) if k in valid)
 
@@ -36,7 +36,7 @@ def graver_symptom(bench: Bench, trial: Trial) -> Trial | None:
     for sibling in _siblings(case):
         if sibling in domain and (spent := spent + sibling.x.size) <= _MOST_ELEMENTS:
             other = bench.replay(sibling, brief=PROBE_SECONDS)
-            if other.verdict.name in ("crash", "timeout"):
+            if other.verdict.name == "timeout":
                 break
             graver = WRONG_ANSWERS[: WRONG_ANSWERS.index(gravest.verdict.rule)]
             if other.verdict.fails and other.verdict.rule in graver:
