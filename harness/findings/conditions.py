@@ -6,6 +6,7 @@ itself in words, and name its coarse kind, from which a finding's id is made.
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any
 
 from ...reference_impl.dtypes import FLOATS, INTEGERS, NAMES
@@ -187,7 +188,7 @@ class Span:
         sizes += [] if self.high is None else [self.high + 1]
         for size in sizes:
             if size > 0 and not self.admits(size):
-                yield next(at_size(case, self.name, size), case)
+                yield from islice(at_size(case, self.name, size), 1)
 
     def covers(self, other: "Span") -> bool:
         higher = self.high is None or (other.high is not None and other.high <= self.high)

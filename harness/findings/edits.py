@@ -1,6 +1,7 @@
 """Small changes to a concrete case. The reducer and the search for a trigger share them."""
 
 from collections.abc import Iterator
+from math import prod
 from random import Random
 
 import numpy as np
@@ -14,6 +15,8 @@ from ...suites.distributions import key_space
 from ...suites.layouts import CONTIGUOUS
 from ...suites.patterns import PATTERN_TABLES, Pattern, fill
 from .features import neighbours, whole_numbers
+
+_FREE_GROWTH = 1 << 18
 
 
 def with_call(case: Case, **changes: object) -> Case:
@@ -114,6 +117,8 @@ def reframed(case: Case, rows: Array, before: Shape, after: Shape = ()) -> Itera
 def resized(case: Case, dim: int, size: int, focus: int = 0) -> Iterator[Case]:
     """Likenesses of the case with one dimension at `size`. `focus` is the row that matters."""
     now = case.x.shape[dim]
+    if not _may_grow(case, dim, size):
+        return
     if size == now:
         yield case
     elif now == 0:
@@ -124,6 +129,11 @@ def resized(case: Case, dim: int, size: int, focus: int = 0) -> Iterator[Case]:
             yield take(case, dim, index)
     else:
         yield from _with_length(case, dim, size, focus)
+
+
+def _may_grow(case: Case, dim: int, size: int) -> bool:
+    grown = prod(case.x.shape[:dim]) * size * prod(case.x.shape[dim + 1 :])
+    return grown <= max(_FREE_GROWTH, min(3 * case.x.size, case.x.size + 8 * _FREE_GROWTH))
 
 
 def _row_choices(case: Case, dim: int, size: int, focus: int) -> Iterator[Array]:
@@ -204,7 +214,7 @@ def with_k(case: Case, k: int, focus: int = 0) -> Iterator[Case]:
     """Likenesses of the case with another `k`: as it stands, then with the cut moved along."""
     yield with_call(case, k=k)
     dim, n, now = case.dim, case.length, case.call.k
-    if dim is not None and 0 < n < k and now <= n:
+    if dim is not None and 0 < n < k and now <= n and _may_grow(case, dim, 2 * k):
         yield with_call(take(case, dim, np.arange(2 * k) % n), k=k)
     if dim is None or case.x.size == 0 or now < 1 or now > n:
         return
@@ -216,10 +226,11 @@ def with_k(case: Case, k: int, focus: int = 0) -> Iterator[Case]:
         yield with_call(take(case, dim, np.sort(ranked[now - k :])), k=k)
         for size in (n - now + k, max(k, n * k // now)):
             yield with_call(take(case, dim, np.arange(size) * n // size), k=k)
-    else:  # the best element comes more often, or every one does
+    elif _may_grow(case, dim, n + k - now):  # the best element comes more often, or every one does
         extra = np.full(k - now, ranked[0])
         for at in (0, n):
             yield with_call(take(case, dim, np.insert(np.arange(n), at, extra)), k=k)
         for size in (-(-n * k // now), n * -(-k // now)):
-            yield with_call(take(case, dim, np.arange(size) * n // size), k=k)
-            yield with_call(take(case, dim, np.arange(size) % n), k=k)
+            if _may_grow(case, dim, size):
+                yield with_call(take(case, dim, np.arange(size) * n // size), k=k)
+                yield with_call(take(case, dim, np.arange(size) % n), k=k)

@@ -12,7 +12,6 @@ from .known import PROBE_SECONDS, Known, lethal
 
 HANG_AGAIN_SECONDS = 0.7
 HANG_SECONDS = 0.04
-_MAX_GROWTH = 1 << 23
 
 
 class OutOfTime(Exception):
@@ -88,8 +87,6 @@ class Prober:
         return None if answer is None else answer is not False
 
     def _may_try(self, case: Case) -> bool:
-        if case.x.size > max(_MAX_GROWTH, self.first.case.x.size):
-            return False
         if self.invalid or self.domain.refusal_due(case):
             return self.domain.refusal_due(case) == self.invalid
         if case not in self.domain or any(trigger.holds(case) for trigger in self._avoided):

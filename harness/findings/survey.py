@@ -2,6 +2,7 @@
 
 import contextlib
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from ...suites.case import Case
 from ...suites.patterns import Pattern
 from ..judge.ranking import negative
 from . import edits
-from .conditions import Among, Condition, Needs
+from .conditions import INCIDENTAL, Among, Condition, Needs, Span
 from .facets import facet, facet_names
 from .features import FEATURES, SPECIAL, closely_spaced, has, plain, without
 from .prober import OutOfTime, Prober
@@ -39,9 +40,17 @@ def survey(prober: Prober, case: Case, stages: Sequence[Case], reduced: bool) ->
             if among.clear:
                 choices.append(among)
         sizes = survey_sizes(prober, case, stages)
+        if needs:  # then a small likeness that passed most likely had the wrong values
+            sizes = [_without_small_gaps(condition) for condition in sizes]
         ordinary = needs or case.x.size <= 8 or _shows_on_ordinary_values(prober, case)
         notes = ([] if reduced else notes) + ([] if ordinary else ["only with some values"])
     return Trigger((*choices, *sizes, *needs), tuple(dtypes), tuple(notes))
+
+
+def _without_small_gaps(condition: Condition) -> Condition:
+    if isinstance(condition, Span) and condition.low <= INCIDENTAL:
+        return replace(condition, gaps=())
+    return condition
 
 
 def _among(prober: Prober, case: Case, name: str) -> Among:

@@ -38,6 +38,8 @@ class Trigger:
         # These often ride along with another condition, on some seeds and not on others.
         if self.needs - {"negative", "tie"}:
             kinds -= {"negative", "tie"}
+        if "subnormal" in kinds:
+            kinds -= {"zero", "negative-zero"}
         if "layout" in kinds:
             kinds -= {"axis", "rank"}
         return frozenset(kinds - {""})
