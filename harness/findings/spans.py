@@ -108,6 +108,8 @@ def _above(span: Span, shows: Shows, rule: str) -> Span:
     told = {size: answer for size, answer in sorted(seen.items()) if answer is not None}
     failing = [low, *(size for size, answer in told.items() if answer)]
     passing = [size for size, answer in told.items() if not answer]
+    if len(passing) == 1 and failing[-1] > 1:  # too little to call an end or a pattern
+        return replace(span, gaps=tuple(passing))
     last = max(size for size in failing if size < passing[0])
     if last < failing[-1]:
         guesses = [

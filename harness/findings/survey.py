@@ -11,7 +11,7 @@ from ...suites.case import Case
 from ...suites.patterns import Pattern
 from ..judge.ranking import negative
 from . import edits
-from .conditions import INCIDENTAL, Among, Condition, Needs, Span
+from .conditions import INCIDENTAL, Among, Condition, Needs, Span, measure
 from .facets import facet, facet_names
 from .features import FEATURES, SPECIAL, closely_spaced, has, plain, without
 from .prober import OutOfTime, Prober
@@ -40,17 +40,21 @@ def survey(prober: Prober, case: Case, stages: Sequence[Case], reduced: bool) ->
             if among.clear:
                 choices.append(among)
         sizes = survey_sizes(prober, case, stages)
-        if needs:  # then a small likeness that passed most likely had the wrong values
-            sizes = [_without_small_gaps(condition) for condition in sizes]
         ordinary = needs or case.x.size <= 8 or _shows_on_ordinary_values(prober, case)
+        if needs or not ordinary:
+            sizes = [_by_values(condition, stages) for condition in sizes]
         notes = ([] if reduced else notes) + ([] if ordinary else ["only with some values"])
     return Trigger((*choices, *sizes, *needs), tuple(dtypes), tuple(notes))
 
 
-def _without_small_gaps(condition: Condition) -> Condition:
-    if isinstance(condition, Span) and condition.low <= INCIDENTAL:
-        return replace(condition, gaps=())
-    return condition
+def _by_values(condition: Condition, stages: Sequence[Case]) -> Condition:
+    """Where values matter, a likeness of another size may have passed only for lack of them."""
+    if not isinstance(condition, Span):
+        return condition
+    high = condition.high
+    if high is not None and high > 1 and any(measure(s, condition.name) > high for s in stages):
+        condition = replace(condition, high=None, gaps=(high + 1,))
+    return replace(condition, gaps=()) if condition.low <= INCIDENTAL else condition
 
 
 def _among(prober: Prober, case: Case, name: str) -> Among:
