@@ -220,6 +220,8 @@ class Span:
         if self.gaps:
             return f"{start} not at every size"
         if self.modulus:
+            if self.modulus == 2 and self.remainder != 0:
+                return f"{start} odd"
             relation = {None: "not ", 0: ""}.get(self.remainder, f"{self.remainder} more than ")
             return f"{start} {relation}a multiple of {self.modulus}"
         if self.implied or self.low <= (2 if self.name == "length" else 1):

@@ -11,7 +11,7 @@ from ...suites.case import Case
 from ...suites.cotangents import PLAIN_UP_TO
 from ...suites.domain import MAX_RANK, Domain
 from . import edits
-from .features import FEATURES, neighbours, plain
+from .features import FEATURES, neighbours, plain, rescaled
 
 _PLAIN_DTYPES = ("float32", "float64", "int32", "int64")
 
@@ -37,9 +37,12 @@ def _retyped(case: Case, name: str) -> Iterator[Case]:
     own = plain(rows, FEATURES)
     if own is None or own.tobytes() != rows.tobytes():  # the very values may matter
         with np.errstate(all="ignore"):
-            both_floats = dtype in INFINITY_BITS and rows.dtype in INFINITY_BITS
-            if both_floats or (dtype.kind in "iu" and rows.dtype.kind in "iu"):
-                yield edits.with_rows(case, rows.astype(dtype))
+            cast = rows.astype(dtype)
+        both_integers = dtype.kind in "iu" and rows.dtype.kind in "iu"
+        if both_integers or (dtype in INFINITY_BITS and rows.dtype in INFINITY_BITS):
+            yield edits.with_rows(case, cast)
+        if both_integers:
+            yield edits.with_rows(case, rescaled(rows, dtype))
         if (close := neighbours(rows, dtype)) is not None:
             yield edits.with_rows(case, close)
 

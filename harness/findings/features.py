@@ -109,7 +109,11 @@ def plain(rows: Array, keep: Collection[str], dtype: np.dtype[Any] | None = None
         numbers -= below.sum(axis=1, keepdims=True)
     numbers += numbers >= 0
     numbers[held] = 1
-    result = whole_numbers(numbers, dtype)
+    result = None
+    if "tie" not in keep and len(rows) > 1:  # rows that differ show a value from the wrong one
+        apart = np.arange(len(rows))[:, None] * rows.shape[1] * np.sign(numbers)
+        result = whole_numbers(numbers + apart, dtype)
+    result = whole_numbers(numbers, dtype) if result is None else result
     if result is not None and held.any():
         specials = rows[held]
         if "negative-zero" not in keep:
@@ -159,6 +163,13 @@ def neighbours(rows: Array, dtype: np.dtype[Any]) -> Array | None:
     if start < space.low:
         return None
     return space.values(codes.reshape(rows.shape).astype(space.unsigned) + start)
+
+
+def rescaled(rows: Array, dtype: np.dtype[Any]) -> Array:
+    """Integers at the same places within the range of another integer type."""
+    space = key_space(dtype)
+    wide = order_keys(rows).astype(np.uint64) << 64 - 8 * rows.itemsize
+    return space.values((wide >> 64 - space.width).astype(space.unsigned))
 
 
 def stand_ins(rows: Array, special: str) -> list[Array | None]:

@@ -13,6 +13,7 @@ from .prober import Prober
 
 Shows = Callable[[int], bool | None]
 _GAP = 4
+_EVIDENCE = 8
 
 
 def least_spans(case: Case) -> Iterator[Span]:
@@ -115,7 +116,7 @@ def _above(span: Span, shows: Shows, rule: str) -> Span:
         guesses = [
             replace(span, modulus=m, remainder=r) for m in steps[1:] for r in (low % m, None)
         ]
-        for guess in (*guesses, replace(span, powers=True)):
+        for guess in (*guesses, replace(span, powers=True)) if len(told) >= _EVIDENCE else ():
             if all(map(guess.admits, failing)) and not any(map(guess.admits, passing)):
                 return guess
         resumes = min(size for size in failing if size > last)
