@@ -40,6 +40,7 @@ def import_kernel(path: Path) -> ModuleType:
 
 def load(request: dict[str, Any]) -> tuple[dict[str, Any], Functions]:
     """The greeting that describes the requested target, and its function for each op."""
+    sys.path += [folder for folder in request["search"] if folder not in sys.path]
     if request["path"]:
         module = import_kernel(Path(request["path"]))
     else:

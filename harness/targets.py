@@ -1,5 +1,6 @@
 """Which targets there are, and what a name on the command line means."""
 
+import sys
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from importlib import metadata, util
@@ -19,6 +20,8 @@ class Target:
     needs: tuple[str, ...] = ()
     """Modules that must be installed, the framework's own first."""
     environment: tuple[tuple[str, str], ...] = ()
+    search_path: tuple[str, ...] = ()
+    """More places to import from: a kernel finds what the test suite that names it can."""
 
     @property
     def built_in(self) -> bool:
@@ -62,7 +65,7 @@ def resolve(spec: str | Path) -> Target:
             raise TiebreakError(
                 f"there is no kernel file {str(spec)!r}. Give the path of a .py file."
             )
-        return Target(path.name, path=path.absolute())
+        return Target(path.name, path=path.absolute(), search_path=tuple(map(str, sys.path)))
     targets = BUILT_IN if spec in BUILT_IN else named_targets()
     if spec not in targets:
         raise unknown("target", spec, [*targets, "a kernel file such as ./kernel.py"])

@@ -25,7 +25,7 @@ from .errors import TiebreakError
 from .judge import Reply
 from .processes import end, spawn
 from .targets import Target
-from .text import scrub
+from .text import printable, scrub
 from .worker_log import WorkerLog
 
 LOAD_SECONDS = 300
@@ -147,10 +147,9 @@ class Worker:
         self._expect(LOAD_SECONDS)
         parameters = {name: op.parameters for name, op in OPS.items()}
         path = target.path and str(target.path)
+        request = {"module": target.module, "path": path, "search": target.search_path}
         try:
-            wire.send(
-                self._control, {"module": target.module, "path": path, "parameters": parameters}
-            )
+            wire.send(self._control, request | {"parameters": parameters})
             said, _ = wire.receive(self._read_control)
             if "error" in said:
                 printed = self._log.last_lines() if "does not import" in said["error"] else []
@@ -164,7 +163,7 @@ class Worker:
         except TiebreakError as error:
             problem = str(error)
         else:
-            version = scrub(said["version"], 40)
+            version = printable(said["version"])[:40]
             facts = (said["numpy"], said["threads"], contract, said["contract"], said["file"])
             return Greeting(version, *facts, said["forks"])
         self.close()

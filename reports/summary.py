@@ -1,6 +1,7 @@
 """The summary of a run, as styled lines. Everything is `Text`, so nothing is read as markup."""
 
 import shlex
+import textwrap
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
@@ -15,7 +16,8 @@ from .lines import count, labelled, shown
 from .tables import Tables
 
 _IN_FULL = 3
-_MOST_LISTED = 12
+_MOST_LISTED = 8
+_BRIEF_WIDTH = 130
 _MOST_MISSED = 4
 
 
@@ -35,18 +37,15 @@ def summary(
     for finding in sorted(run.findings, key=lambda finding: finding["id"] != finding["cause"]):
         causes.setdefault(finding["cause"], []).append(finding)
     groups = sorted(causes.values(), key=_importance)
-    detailed = len(groups) if in_full else _IN_FULL
-    for group in groups[:detailed]:
+    brief = len(groups) > _IN_FULL and not in_full
+    for group in groups[: _MOST_LISTED if brief else None]:
         yield Text()
-        yield from _cause(group, run.folder, replay_command(tables, group[0], kernel_paths))
-    if groups[detailed:]:
-        yield Text()
-    for lead, *others in groups[detailed:][:_MOST_LISTED]:
-        more = f" (+{len(others)} alike)" if others else ""
-        yield Text.assemble(_title(lead), printable(f"; {lead['trigger']}{more}"))
-    if groups[detailed:]:
+        command = replay_command(tables, group[0], kernel_paths)
+        yield from _cause_in_brief(group, command) if brief else _cause(group, run.folder, command)
+    if brief:
         command = f"tiebreak show {shlex.quote(str(run.folder))}"
-        yield Text(f"For all {len(groups)} in full: {command}", "dim")
+        yield Text()
+        yield Text(printable(f"For all {len(groups)} with promises and scripts: {command}"), "dim")
     yield Text()
     yield _closing(tables, len(groups))
 
@@ -86,6 +85,16 @@ def _cause(group: list[dict[str, Any]], folder: Path, command: str) -> Iterator[
     if others:
         facts["alike"] = ", ".join(f"{f['id']} ({f['op']} {f['rule']})" for f in others)
     yield from labelled(facts)
+
+
+def _cause_in_brief(group: list[dict[str, Any]], command: str) -> Iterator[Text]:
+    lead, *others = group
+    alike = f", +{len(others)} alike" if others else ""
+    yield Text.assemble(_title(lead), f" ({lead['promise']['kind']}{alike})")
+    facts = shown(lead)
+    got = textwrap.shorten(facts["got"], _BRIEF_WIDTH, placeholder=" ...")
+    outcome = {"input": facts["input"], "got": f"{got}; due: {facts['due']}"}
+    yield from labelled({"when": lead["trigger"], **outcome, "replay": command})
 
 
 def _cell(row: pd.Series | None) -> Text:

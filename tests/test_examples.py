@@ -49,6 +49,12 @@ def test_the_api_names_a_mistake(target, options, said):
         run(target, **options)
 
 
+def test_a_kernel_imports_what_its_caller_can(tmp_path, monkeypatch):
+    (tmp_path / "kernel.py").write_text("from numpy_topk import CONTRACT, topk")
+    monkeypatch.syspath_prepend(EXAMPLES)
+    assert run("kernel.py", **FEW).findings == []
+
+
 def test_the_plugin_in_another_project(tmp_path):
     project = tmp_path / "project"
     project.mkdir()

@@ -87,6 +87,8 @@ def as_relative(prober: Prober, trial: Trial) -> Prober | None:
     if isinstance(prober.earlier, _Relative) or not prober.bench.worker.greeting.forks:
         return None
     for number, _ in enumerate(_relatives(trial.case)):
+        if time.monotonic() > prober.deadline + _SPARE_SECONDS:
+            break
         related = prober.but(first=trial, earlier=_Relative(number, prober.domain))
         if related.earlier(trial.case) and related.always(trial.case, 4):
             return related

@@ -64,6 +64,7 @@ def test_judging_nothing_is_never_success(tmp_path):
 def test_a_run_folder_is_never_overwritten(tmp_path):
     arguments = ("run", "-t", write_kernel(tmp_path), *FEW, "--out", "run")
     assert cli(*arguments).returncode == 0
+    assert {path.name for path in tmp_path.iterdir()} <= {"kernel.py", "__pycache__", "run"}
     before = (tmp_path / "run/run.json").read_bytes()
     again = cli(*arguments)
     assert (again.returncode, (tmp_path / "run/run.json").read_bytes()) == (2, before)
