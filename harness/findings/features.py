@@ -122,6 +122,12 @@ def plain(rows: Array, keep: Collection[str], dtype: np.dtype[Any] | None = None
     return result
 
 
+def renumberings(rows: Array, keep: Collection[str]) -> list[Array | None]:
+    """`plain`, and if that breaks ties, also with them broken the other way."""
+    other = None if "tie" in keep else plain(rows[:, ::-1].copy(), keep)
+    return [plain(rows, keep), None if other is None else other[:, ::-1]]
+
+
 def _carried(specials: Array, dtype: np.dtype[Any]) -> Array:
     """Special values as their like in another dtype."""
     if specials.dtype == dtype:

@@ -15,7 +15,7 @@ from ..trials import Trial
 from . import edits
 from .conditions import INCIDENTAL
 from .facets import facet, facet_names
-from .features import FEATURES, has, of_one_sign, plain, stand_ins, without
+from .features import FEATURES, has, of_one_sign, plain, renumberings, stand_ins, without
 from .prober import OutOfTime, Prober
 
 _ROUNDS = 6
@@ -190,7 +190,7 @@ class Reducer:
         if self.case.x.size == 0 or self.only_parts:
             return
         rows = self.case.matrix()
-        if self._with(plain(rows, ())):
+        if self._with(*renumberings(rows, ())):
             return
         for special in ("nan", "infinity", "extreme", "subnormal"):
             for change in (stand_ins, of_one_sign):
@@ -201,7 +201,7 @@ class Reducer:
         self._with(plain(rows, keep))
         for name in list(keep):
             rows, fewer = self.case.matrix(), [other for other in keep if other != name]
-            if not has(rows, name) or self._with(plain(rows, fewer), without(rows, name)):
+            if not has(rows, name) or self._with(*renumberings(rows, fewer), without(rows, name)):
                 keep = fewer
         if self.case.x.size <= _ONE_BY_ONE:
             self._plainer_elements()

@@ -13,10 +13,10 @@ from ..judge.ranking import negative
 from . import edits
 from .conditions import INCIDENTAL, Among, Condition, Needs, Span, measure
 from .facets import facet, facet_names
-from .features import FEATURES, SPECIAL, closely_spaced, has, plain, without
+from .features import FEATURES, SPECIAL, closely_spaced, has, plain, renumberings, without
 from .prober import OutOfTime, Prober
 from .spans import least_spans, survey_sizes
-from .trigger import Trigger
+from .trigger import SOME_VALUES, Trigger
 
 _SIGNED = {"nan": ("a positive NaN", "a negative NaN"), "infinity": ("+inf", "-inf")}
 _ORDINARY = Pattern("bell", "mixed", "random", "none", "one")
@@ -43,7 +43,7 @@ def survey(prober: Prober, case: Case, stages: Sequence[Case], reduced: bool) ->
         ordinary = needs or case.x.size <= 8 or _shows_on_ordinary_values(prober, case)
         if needs or not ordinary:
             sizes = [_by_values(condition, stages) for condition in sizes]
-        notes = ([] if reduced else notes) + ([] if ordinary else ["only with some values"])
+        notes = ([] if reduced else notes) + ([] if ordinary else [SOME_VALUES])
     return Trigger((*choices, *sizes, *needs), tuple(dtypes), tuple(notes))
 
 
@@ -81,7 +81,7 @@ def needs_of(prober: Prober, case: Case) -> list[Needs]:
     needs = []
     for name in present:
         others = [other for other in present if other != name]
-        if shows(plain(rows, others), without(rows, name)) is False:
+        if shows(*renumberings(rows, others), without(rows, name)) is False:
             needs.append(name)
     if shows(plain(rows, [*present, "tie"])) is False:
         # Renumbering lost it, so those tests said nothing of what else renumbering changes.

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from ...suites.case import Case
 from .conditions import INCIDENTAL, Condition, Needs, Span
 
+SOME_VALUES = "only with some values"
+
 
 @dataclass(frozen=True)
 class Trigger:
@@ -35,14 +37,18 @@ class Trigger:
     def kind(self) -> frozenset[str]:
         """What stays the same across seeds, machines and releases."""
         kinds = {condition.kind for condition in self.conditions} | {self.invalid or ""}
+        kinds -= {""}
         # These often ride along with another condition, on some seeds and not on others.
-        if self.needs - {"negative", "tie"}:
-            kinds -= {"negative", "tie"}
-        if "subnormal" in kinds:
-            kinds -= {"zero", "negative-zero"}
+        if self.needs & {"subnormal", "values"}:
+            kinds -= {"zero", "negative-zero", "extreme"}
+        if self.needs & {"subnormal", "values"} or SOME_VALUES in self.notes:
+            kinds -= {"float", "integer", "dtype"}
         if "layout" in kinds:
             kinds -= {"axis", "rank"}
-        return frozenset(kinds - {""})
+        weak = (
+            {"negative", "tie"} if self.needs - {"negative", "tie"} or "length" in kinds else set()
+        )
+        return frozenset(kinds - weak)
 
     def has_sizes_of(self, other: "Trigger") -> bool:
         """Whether both start at the very same thresholds, which points to one path in the code."""

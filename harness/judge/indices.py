@@ -34,7 +34,7 @@ def judge_indices(
         else (unlike.rule, question.ties) == ("ties", "any")
     )
     if not settled and (flaw := _check(question, ranking, picks)):
-        freer = question.with_free_nans()
+        freer = None if flaw.rule == "ties" else question.with_free_nans()
         if freer and not _check(freer, rank(freer.x, freer.descending, freer.order), picks):
             flaw = Flaw("nan", flaw.row)
         return violation(flaw)

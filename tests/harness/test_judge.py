@@ -77,6 +77,12 @@ def test_changed_zero_signs_and_nan_bits_only_diverge():
         assert verdict(Case(x, Call("topk", 2)), both, **contract)[:2] == ("divergence", "bits")
 
 
+def test_nans_in_the_right_place_but_the_wrong_order_break_the_tie_rule():
+    case = Case(np.array([np.nan, np.nan, 1], np.float32), Call("argsort", stable=True))
+    assert verdict(case, [np.array([2, 1, 0])], nan="largest").rule == "ties"
+    assert verdict(case, [np.array([0, 1, 2])], nan="largest").rule == "nan"
+
+
 def test_ordered_zeros_must_be_in_order():
     case = Case(np.array([0.0, -0.0], np.float32), Call("sort"))
     assert verdict(case, [case.x], zeros="ordered").rule == "order"
