@@ -129,6 +129,44 @@ def check(
 
 
 @app.command()
+def bisect(
+    finding: Annotated[str, typer.Argument(metavar="ID", help="A finding's id.")],
+    good: Annotated[str, typer.Option(help="A release without the finding.")],
+    bad: Annotated[str, typer.Option(help="A release with it, older or newer than --good.")],
+    run: Annotated[
+        Path | None, typer.Option(help="Its run folder. Default: the newest that has it.")
+    ] = None,
+    timeout: Timeout = None,
+) -> None:
+    """Find the release that brought a finding, or the one that fixed it."""
+    from .bisecting import bisect_and_tell
+
+    raise typer.Exit(bisect_and_tell(finding, run, good, bad, timeout))
+
+
+@app.command()
+def diff(
+    old: Annotated[Path, typer.Argument(help="The earlier run folder.")],
+    new: Annotated[Path, typer.Argument(help="The later one.")],
+) -> None:
+    """New, fixed and changed findings and behaviours between two runs."""
+    from .reporting import diff_and_tell
+
+    raise typer.Exit(diff_and_tell(old, new))
+
+
+@app.command()
+def report(
+    folders: Annotated[list[Path], typer.Argument(metavar="DIR...", help="Run folders.")],
+    out: Annotated[Path, typer.Option(help="The folder of the site.")],
+) -> None:
+    """Build the static site, with JUnit XML, Markdown, CSV and badges. Several runs give history."""
+    from .reporting import report_and_tell
+
+    report_and_tell(folders, out)
+
+
+@app.command()
 def targets() -> None:
     """List the targets found here, and how to install the others."""
     from .listing import list_targets
@@ -138,7 +176,8 @@ def targets() -> None:
 
 def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its threads only cost start-up time
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    for number in (signal.SIGINT, signal.SIGTERM):  # a background job inherits SIGINT as ignored
+        signal.signal(number, signal.default_int_handler)
     try:
         app(prog_name="tiebreak")
     except (TiebreakError, OSError) as error:

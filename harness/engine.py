@@ -11,7 +11,7 @@ from .events import Finished, Judged, Listener, Loading, Sighted, Skipped, Start
 from .lanes import Lanes
 from .schedule import Schedule
 from .settings import Settings
-from .targets import Target
+from .target import Target
 from .tasks import BlockDone, Investigated
 from .worker import Greeting
 
@@ -94,7 +94,11 @@ class Engine:
         self.emit(Judged(target, docket.abandon()))
         elapsed = time.monotonic() - started
         short = not (schedule.exhausted or self.plan.endless or self.stopped)
-        self.emit(Finished(target, elapsed, short))
+        behaviours = []
+        if not self.stopped:
+            self.lanes.submit(0, "observe", self.plan.profile.reduce_seconds / 3)
+            behaviours = self.lanes.next_answer()[1]
+        self.emit(Finished(target, elapsed, short, behaviours))
         return elapsed
 
     def _settle(self, target: Target, docket: Docket, group: Group, done: Investigated) -> None:

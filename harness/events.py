@@ -2,11 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 from .findings.sighting import Sighting
 from .plan import Domains
 from .results import Result
-from .targets import Target
+from .target import Target
 from .worker import Greeting
 
 
@@ -43,6 +44,7 @@ class Finished:
     target: Target
     seconds: float
     out_of_time: bool
+    behaviours: list[dict[str, Any]]
 
 
 @dataclass(frozen=True)

@@ -9,9 +9,10 @@ import time
 import traceback
 from collections.abc import Sequence
 from multiprocessing.connection import Connection
+from typing import Any
 
 from ..adapters.lifetime import die_with_parent
-from . import drawing
+from . import behaviours, drawing
 from .contract import narrowed
 from .errors import TiebreakError
 from .findings.inquiry import Inquiry
@@ -20,7 +21,7 @@ from .findings.nature import is_merely_slow
 from .judge import Verdict
 from .plan import Block, Plan
 from .runner import Runner
-from .targets import Target
+from .target import Target
 from .tasks import BlockDone, Investigated, Suspect
 from .trials import Bench, Trial
 from .worker import Greeting, Worker
@@ -49,6 +50,10 @@ class Lane:
     def run(self, block: Block, known: Sequence[Known], wary: bool, seconds: float) -> BlockDone:
         assert self.runner is not None
         return self.runner.run(block, known, wary, seconds)
+
+    def observe(self, seconds: float) -> list[dict[str, Any]]:
+        assert self.runner is not None
+        return behaviours.observe(self.runner.bench, self.runner.domains, seconds)
 
     def investigate(
         self, suspects: list[Suspect], known: list[Known], seconds: float

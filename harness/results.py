@@ -36,6 +36,8 @@ class Result(NamedTuple):
     answer: int
     """A digest of the outputs, equal wherever they were. 0 where there were none."""
     seconds: float
+    example: str | None = None
+    """For a small case that did not pass: its call, input, got and due, as JSON."""
     finding: str | None = None
 
     @property

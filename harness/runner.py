@@ -9,6 +9,7 @@ from typing import NamedTuple
 from ..suites.case import Case, array_digest, identities
 from ..suites.expand import Drawn
 from .drawing import draw
+from .findings.example import example
 from .findings.known import Known, attribute, lethal, resembles
 from .findings.prober import HANG_SECONDS
 from .judge import Reply, Verdict
@@ -166,6 +167,7 @@ class Runner:
             trial.verdict.rule,
             answer_digest(terms, trial.reply),
             trial.reply.seconds,
+            example(trial, terms),
         )
 
     def history(self, suspect: Suspect) -> Iterator[Case]:

@@ -44,7 +44,10 @@ class RunWriter:
             self._sighted(event)
         elif isinstance(event, Finished):
             self._targets[name] |= {"seconds": round(event.seconds, 2)}
-            self._targets[name] |= {"out_of_time": event.out_of_time}
+            self._targets[name] |= {
+                "out_of_time": event.out_of_time,
+                "behaviours": event.behaviours,
+            }
         elif isinstance(event, Skipped):
             self._skipped.append({"name": name, "reason": scrub(event.reason, 700)})
             self._skipped[-1]["error"] = event.is_error
@@ -77,6 +80,7 @@ class RunWriter:
             "planned": event.planned,
             "verdicts": Counter(),
             "unreduced": 0,
+            "behaviours": [],
             "dtypes": {op: domain.dtypes for op, domain in domains.items()},
             "layouts": list(dict.fromkeys(kind for d in domains.values() for kind in d.layouts)),
             "contract": greeting.contract_data,

@@ -1,53 +1,17 @@
-"""Which targets there are, and what a name on the command line means."""
+"""What a target's name on the command line means."""
 
 import sys
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from importlib import metadata, util
 from pathlib import Path
 
+from .catalogue import BUILT_IN, FRAMEWORKS
+from .devices import why_no_gpu
 from .errors import TiebreakError, unknown
+from .target import Target
 
 ENTRY_POINTS = "tiebreak.adapters"
-
-
-@dataclass(frozen=True)
-class Target:
-    name: str
-    module: str | None = None
-    path: Path | None = None
-    """The file, for a kernel."""
-    needs: tuple[str, ...] = ()
-    """Modules that must be installed, the framework's own first."""
-    environment: tuple[tuple[str, str], ...] = ()
-    search_path: tuple[str, ...] = ()
-    """More places to import from: a kernel finds what the test suite that names it can."""
-
-    @property
-    def built_in(self) -> bool:
-        return self.path is None and self.name in BUILT_IN
-
-    @property
-    def installed(self) -> bool:
-        return all(util.find_spec(name) for name in self.needs)
-
-    @property
-    def install_command(self) -> str:
-        return f'pip install ".[{self.name}]"'
-
-
-def _built_in(name: str, *needs: str, **environment: str) -> Target:
-    module = f"tiebreak.adapters.{name}_adapter"
-    return Target(name, module, needs=needs, environment=tuple(environment.items()))
-
-
-FRAMEWORKS = (
-    _built_in("numpy", "numpy"),
-    _built_in("torch", "torch"),
-    _built_in("tensorflow", "tensorflow", TF_CPP_MIN_LOG_LEVEL="2"),
-    _built_in("onnxruntime", "onnxruntime", "onnx", ORT_DISABLE_TELEMETRY="1"),
-)
-BUILT_IN = {target.name: target for target in (*FRAMEWORKS, _built_in("reference"))}
 
 
 def named_targets() -> dict[str, Target]:
@@ -70,6 +34,8 @@ def resolve(spec: str | Path) -> Target:
     if spec not in targets:
         raise unknown("target", spec, [*targets, "a kernel file such as ./kernel.py"])
     target = targets[spec]
+    if target.device == "cuda" and (reason := why_no_gpu()):
+        raise TiebreakError(f"target {spec!r} needs a GPU, and {reason}.")
     if not target.installed:
         missing = next(name for name in target.needs if not util.find_spec(name))
         raise TiebreakError(

@@ -24,7 +24,7 @@ from .contract_data import read_contract
 from .errors import TiebreakError
 from .judge import Reply
 from .processes import end, spawn
-from .targets import Target
+from .target import Target
 from .text import printable, scrub
 from .worker_log import WorkerLog
 

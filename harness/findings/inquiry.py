@@ -101,6 +101,6 @@ class Inquiry:
         earlier: tuple[Case, ...] = (),
         tries: int = 1,
     ) -> Sighting:
-        name, op = self.bench.worker.target.name, trial.case.call.op
+        name, op = self.bench.worker.target.family, trial.case.call.op
         identity = finding_id(name, op, trial.verdict.rule, coarse_kind(trigger, nature))
         return Sighting(identity, trial, trigger, nature, earlier, tries)

@@ -7,10 +7,11 @@ from typing import Any
 from ...reference_impl.dtypes import NAMES
 from ..judge import RULES
 from ..stored_case import save_cases
-from ..targets import Target
+from ..target import Target
 from ..text import printable
 from ..worker import Greeting
 from .evidence import evidence
+from .picture import picture
 from .promise import broken_promise
 from .script import write_script
 from .sighting import Sighting, coarse_kind
@@ -51,6 +52,7 @@ class Finding:
             "kind": coarse_kind(best.trigger, best.nature),
             "promise": broken_promise(best, terms),
             **evidence(best.trial, terms),
+            "picture": picture(best.trial, terms),
             "found_after": round(self.found_after, 2),
             "tries": best.tries,
             "inputs": f"repro/{best.id}.npz",

@@ -17,7 +17,7 @@ from ...suites.case import Case
 from ...suites.cotangents import cotangent
 from ...suites.layouts import CONTIGUOUS
 from ..judge.ranking import nans_of, subnormals_of
-from ..targets import Target
+from ..target import Target
 from ..text import printable
 from ..worker import Greeting, winning_value
 from .excerpt import Excerpt
