@@ -160,7 +160,7 @@ def report(
     folders: Annotated[list[Path], typer.Argument(metavar="DIR...", help="Run folders.")],
     out: Annotated[Path, typer.Option(help="The folder of the site.")],
 ) -> None:
-    """Build the static site, with JUnit XML, Markdown, CSV and badges. Several runs give history."""
+    """Build the static site, JUnit XML, Markdown, CSV and badges. Several runs give history."""
     from .reporting import report_and_tell
 
     report_and_tell(folders, out)
