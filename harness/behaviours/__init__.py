@@ -1,0 +1,5 @@
+"""How a target behaves where frameworks differ, observed at several sizes."""
+
+from .observer import observe
+
+__all__ = ["observe"]
