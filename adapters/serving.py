@@ -14,6 +14,7 @@ from .memory import place
 Functions = dict[str, Callable[..., Any]]
 _MAX_MESSAGE = 2000
 _MAX_OUTPUTS = 4
+_NO_BFLOAT16 = "bfloat16 needs ml_dtypes, which this Python lacks"
 
 
 def serve(link: socket.socket, functions: Functions) -> None:
@@ -24,6 +25,9 @@ def serve(link: socket.socket, functions: Functions) -> None:
         except (EOFError, ConnectionError):
             return
         for op, source, strides, offset, fill, arguments, cotangent, options in batch["calls"]:
+            if arrays[source].dtype == wire.OPAQUE:
+                wire.send(link, {"error": _NO_BFLOAT16, "declined": True, "seconds": 0.0})
+                continue
             x = place(arrays[source], strides, offset, fill)
             if cotangent is not None:
                 arguments.append(arrays[cotangent].copy())

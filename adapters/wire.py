@@ -16,6 +16,8 @@ import numpy as np
 
 _LENGTH = struct.Struct("<I")
 _JOIN_BELOW = 1 << 16
+OPAQUE = np.dtype("V2")
+"""What bfloat16 arrives as where there is no ml_dtypes."""
 
 
 @functools.cache
@@ -26,8 +28,10 @@ def _name_of(dtype: np.dtype) -> str:
 @functools.cache
 def _dtype_of(name: str) -> np.dtype:
     if name == "bfloat16":
-        import ml_dtypes
-
+        try:
+            import ml_dtypes
+        except ImportError:
+            return OPAQUE
         return np.dtype(ml_dtypes.bfloat16)
     return np.dtype(name)
 

@@ -54,7 +54,7 @@ def _explain(error: BaseException, path: str | None) -> str:
     lines = [f.lineno for f in traceback.extract_tb(error.__traceback__) if f.filename == path]
     where = f" (line {lines[-1]})" if lines else ""
     if isinstance(error, ModuleNotFoundError):
-        cure = "Install that module into the environment that runs tiebreak."
+        cure = "Install that module into the environment that it is run in."
     else:
         cure = "It must import without error."
     return f"it does not import{where}: {describe(error).rstrip('.')}. {cure}"

@@ -13,7 +13,7 @@ from .findings.nature import MOST_TRIES
 from .judge import Verdict
 from .stored_case import load_cases
 from .stored_run import RECORD, RUNS, StoredRun, open_run
-from .targets import BUILT_IN, Target, resolve
+from .targets import Target, is_built_in, resolve
 from .trials import Bench
 from .worker import Worker
 
@@ -54,10 +54,11 @@ def replay(
     except (OSError, EOFError, KeyError, TypeError, ValueError, zipfile.BadZipFile) as error:
         where = run.folder / str(finding.get("inputs", RECORD))
         raise TiebreakError(f"{where} is missing or damaged: {error}.") from None
-    if spec is None and name not in BUILT_IN:
+    if spec is None and not is_built_in(name):
+        family, at, _ = str(name).partition("@")
         raise TiebreakError(
             f"this finding is on {name}, and a stored run never chooses code to execute. "
-            f"Name it yourself, as in: -t ./{name}"
+            f"Name it yourself, as in: -t {f'{family}@./venv' if at else f'./{name}'}"
         )
     target = resolve(spec or name)
     with Worker(target) as worker:

@@ -21,10 +21,16 @@ class Target:
     environment: tuple[tuple[str, str], ...] = ()
     search_path: tuple[str, ...] = ()
     """More places to import from: a kernel finds what the test suite that names it can."""
+    release: str = ""
+    """The release that gets an environment of its own. Empty for whatever is installed."""
+    python: Path | None = None
+    """The interpreter of its workers, if not ours. Never stored."""
 
     @property
     def built_in(self) -> bool:
-        return (self.module or "").startswith("tiebreak.adapters.")
+        """Whether a stored run may choose it: its name alone says what will be executed."""
+        ours = (self.module or "").startswith("tiebreak.adapters.")
+        return ours and (self.python is None or bool(self.release))
 
     @property
     def family(self) -> str:

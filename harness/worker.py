@@ -23,7 +23,7 @@ from .contract import Contract
 from .contract_data import read_contract
 from .errors import TiebreakError
 from .judge import Reply
-from .processes import end, spawn
+from .processes import end, spawn_worker
 from .target import Target
 from .text import printable, scrub
 from .worker_log import WorkerLog
@@ -140,9 +140,11 @@ class Worker:
 
     def _load(self) -> Greeting:
         target = self.target
-        self._process, self._control = spawn(
-            "tiebreak.adapters.worker", dict(target.environment), self._log.file
-        )
+        try:
+            self._process, self._control = spawn_worker(target, self._log.file)
+        except OSError as error:
+            self._log.file.close()
+            raise TiebreakError(f"{target.name}: cannot start Python: {error.strerror}.") from None
         self._read_control = self._reader(self._control)
         self._expect(LOAD_SECONDS)
         parameters = {name: op.parameters for name, op in OPS.items()}

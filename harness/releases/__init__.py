@@ -1,0 +1,1 @@
+"""Other releases of a framework: building their environments, listing them, and bisecting."""
