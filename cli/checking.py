@@ -60,7 +60,7 @@ def _tell(checked: Checked, case: Case) -> Iterator[Text]:
         outcome = ("same as the reference", "green")
     else:
         outcome = (("refuses, as allowed: " if name == "unsupported" else "") + checked.note, "dim")
-    title = printable(f"{checked.target.name} {checked.version}")
+    title = printable(checked.target.title(checked.version))
     yield Text.assemble((title, "bold"), ": ", outcome)
     if checked.where is None or checked.smallest is None:
         return

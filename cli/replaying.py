@@ -18,14 +18,16 @@ def replay_and_tell(
     identity: str, folder: Path | None, spec: str | None, timeout: float | None
 ) -> int:
     check_range("--timeout", timeout, 0.001)
-    run, finding = find(identity, folder)
-    target, version, verdict, evidence, copied = replay(run, finding, spec, timeout)
-    title = printable(f"{target.name} {version}")
+    run, finding = find(identity, folder, spec)
+    target, version, verdict, evidence, copied, lost = replay(run, finding, spec, timeout)
+    title = printable(target.title(version))
     if verdict.name == "unsupported":
         raise TiebreakError(f"{title} refuses this call, which it may: {evidence['got']}")
     facts = shown(evidence)
     if copied:
         facts["note"] = "it cannot be given the stored layout, so it got a contiguous copy"
+    if lost:
+        facts["changed"] = f"it does not offer the stored {' or '.join(lost)}"
     if verdict.fails:
         same = "Reproduced" if verdict.rule == finding["rule"] else "Fails in another way"
         heading = Text(f"{same} on {title}: {RULES[verdict.rule]}", "bold red")

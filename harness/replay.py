@@ -25,16 +25,23 @@ class Replayed(NamedTuple):
     evidence: dict[str, str]
     copied: bool
     """Whether this target could not be given the input's layout."""
+    lost: list[str]
+    """The options that it could not be given."""
 
 
-def find(identity: str, folder: Path | None) -> tuple[StoredRun, dict[str, Any]]:
-    """The finding with this id: in `folder`, or else here or in the newest run that has it."""
+def find(
+    identity: str, folder: Path | None, spec: str | None = None
+) -> tuple[StoredRun, dict[str, Any]]:
+    """The finding with this id: in `folder`, or else here or in the newest run that has it.
+
+    Where several releases in a run have it, that of `spec` comes first.
+    """
     folders = [folder] if folder else [Path(), *sorted(RUNS.glob("*"), reverse=True)]
     seen: list[str] = []
     for each in folders:
         if folder or (each / RECORD).exists():
             run = open_run(each)
-            for finding in run.findings:
+            for finding in sorted(run.findings, key=lambda f: f.get("target") != spec):
                 if finding.get("id") == identity:
                     return run, finding
                 seen.append(str(finding.get("id")))
@@ -45,17 +52,23 @@ def find(identity: str, folder: Path | None) -> tuple[StoredRun, dict[str, Any]]
     raise TiebreakError(f"no run under {RUNS}/ has a finding. Name its folder with --run.")
 
 
-def replay(
-    run: StoredRun, finding: dict[str, Any], spec: str | None, timeout: float | None
-) -> Replayed:
+def stored_calls(run: StoredRun, finding: dict[str, Any]) -> tuple[list[Case], Case, int]:
+    """The earlier calls that a finding needs, its own call, and how often to try that."""
     try:
         *earlier, case = load_cases(run.folder / finding["inputs"], finding["calls"])
-        tries, name = min(int(finding["tries"]), MOST_TRIES), finding["target"]
+        return earlier, case, min(int(finding["tries"]), MOST_TRIES)
     except (OSError, EOFError, KeyError, TypeError, ValueError, zipfile.BadZipFile) as error:
         where = run.folder / str(finding.get("inputs", RECORD))
         raise TiebreakError(f"{where} is missing or damaged: {error}.") from None
+
+
+def replay(
+    run: StoredRun, finding: dict[str, Any], spec: str | None, timeout: float | None
+) -> Replayed:
+    earlier, case, tries = stored_calls(run, finding)
+    name = str(finding.get("target"))
     if spec is None and not is_built_in(name):
-        family, at, _ = str(name).partition("@")
+        family, at, _ = name.partition("@")
         raise TiebreakError(
             f"this finding is on {name}, and a stored run never chooses code to execute. "
             f"Name it yourself, as in: -t {f'{family}@./venv' if at else f'./{name}'}"
@@ -71,9 +84,9 @@ def replay(
         before = [each for each in (adapted(c, contract) for c in earlier) if each is not None]
         trial = Bench(worker, timeout).replay(given, before, tries)
         seen = evidence(trial, contract[case.call.op])
-    return Replayed(
-        target, worker.greeting.version, trial.verdict, seen, given.layout != case.layout
-    )
+    lost = [name for name, value in case.call.options if (name, value) not in given.call.options]
+    copied = given.layout != case.layout
+    return Replayed(target, worker.greeting.version, trial.verdict, seen, copied, lost)
 
 
 def adapted(case: Case, contract: Contract) -> Case | None:

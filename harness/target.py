@@ -37,6 +37,10 @@ class Target:
         """The name without its release. Finding ids and baselines go by this."""
         return self.name if self.path else self.name.partition("@")[0]
 
+    def title(self, version: str) -> str:
+        """Its name with the version that it reports, unless the name already says that."""
+        return self.name if self.name.endswith(f"@{version}") else f"{self.name} {version}".strip()
+
     @property
     def installed(self) -> bool:
         return all(util.find_spec(name) for name in self.needs)
