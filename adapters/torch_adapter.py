@@ -6,8 +6,7 @@ from typing import Any
 
 import torch
 
-from .torch_arrays import to_numpy, to_tensor
-from .vocabulary import ALL_DTYPES, ALL_RANKS, FLOATS, SIGNED, source
+from .vocabulary import ALL_DTYPES, ALL_RANKS, EXTREMES, FLOATS, SIGNED, source, sources
 
 VERSION = str(torch.__version__)
 THREADS = torch.get_num_threads()
@@ -19,8 +18,8 @@ _NUMERIC = ["uint8", *SIGNED, *FLOATS]
 
 def _sources(page: str, kernel: str, result: str, **more: str) -> dict[str, dict[str, str]]:
     url = f"https://docs.pytorch.org/docs/stable/generated/torch.{page}.html"
-    sources = {topic: source(says, url) for topic, says in {"result": result, **more}.items()}
-    return {**sources, "inputs": source("The CPU kernel takes this dtype.", _NATIVE + kernel)}
+    inputs = source("The CPU kernel takes this dtype.", _NATIVE + kernel)
+    return {**sources(url, result=result, **more), "inputs": inputs}
 
 
 _TOPK = _sources(
@@ -34,7 +33,8 @@ _SORT = _sources(
 )
 _KTH = _sources("kthvalue", "Sorting.cpp", "The k-th smallest of each row is returned.")
 
-CONTRACT = {
+CONTRACT: dict[str, Any] = {
+    "arrays": "torch",
     "dtypes": _NUMERIC,
     "index_dtype": "int64",
     # torch has no negative strides.
@@ -55,53 +55,46 @@ CONTRACT = {
                     ties="Of several equal extremes, the first is returned.",
                 ),
             }
-            for op, which in (("argmax", "greatest"), ("argmin", "least"))
+            for op, which in EXTREMES
         },
     },
 }
 
 
 def topk(x: Any, k: int, axis: int, largest: bool, sorted: bool) -> Any:
-    values, indices = torch.topk(to_tensor(x), k, dim=axis, largest=largest, sorted=sorted)
-    return to_numpy(values), to_numpy(indices)
+    return torch.topk(x, k, dim=axis, largest=largest, sorted=sorted)
 
 
 def sort(x: Any, axis: int, descending: bool, stable: bool) -> Any:
-    return to_numpy(torch.sort(to_tensor(x), dim=axis, descending=descending, stable=stable).values)
+    return torch.sort(x, dim=axis, descending=descending, stable=stable).values
 
 
 def argsort(x: Any, axis: int, descending: bool, stable: bool) -> Any:
-    return to_numpy(torch.argsort(to_tensor(x), dim=axis, descending=descending, stable=stable))
+    return torch.argsort(x, dim=axis, descending=descending, stable=stable)
 
 
 def kthvalue(x: Any, k: int, axis: int) -> Any:
-    values, indices = torch.kthvalue(to_tensor(x), k, dim=axis)
-    return to_numpy(values), to_numpy(indices)
+    return torch.kthvalue(x, k, dim=axis)
 
 
 def argmax(x: Any, axis: int | None) -> Any:
-    return to_numpy(torch.argmax(to_tensor(x), dim=axis))
+    return torch.argmax(x, dim=axis)
 
 
 def argmin(x: Any, axis: int | None) -> Any:
-    return to_numpy(torch.argmin(to_tensor(x), dim=axis))
-
-
-def _gradient(x: Any, forward: Any, cotangent: Any) -> Any:
-    tensor = to_tensor(x).requires_grad_()
-    (dx,) = torch.autograd.grad(forward(tensor).values, tensor, to_tensor(cotangent))
-    return to_numpy(dx)
+    return torch.argmin(x, dim=axis)
 
 
 def topk_grad(x: Any, k: int, axis: int, largest: bool, cotangent: Any) -> Any:
-    return _gradient(x, lambda t: torch.topk(t, k, dim=axis, largest=largest), cotangent)
+    values, _ = torch.topk(x.requires_grad_(), k, dim=axis, largest=largest)
+    return torch.autograd.grad(values, x, cotangent)[0]
 
 
 def sort_grad(x: Any, axis: int, descending: bool, stable: bool, cotangent: Any) -> Any:
-    return _gradient(
-        x, lambda t: torch.sort(t, dim=axis, descending=descending, stable=stable), cotangent
-    )
+    values, _ = torch.sort(x.requires_grad_(), dim=axis, descending=descending, stable=stable)
+    return torch.autograd.grad(values, x, cotangent)[0]
 
 
 def kthvalue_grad(x: Any, k: int, axis: int, cotangent: Any) -> Any:
-    return _gradient(x, lambda t: torch.kthvalue(t, k, dim=axis), cotangent)
+    values, _ = torch.kthvalue(x.requires_grad_(), k, dim=axis)
+    return torch.autograd.grad(values, x, cotangent)[0]

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ..reference_impl.ops import Op, Output
 from ..suites.case import Case
@@ -12,7 +12,7 @@ TIES = ("any", "lower-index-first", "higher-index-first")
 NANS = ("unspecified", "largest", "last", "by-sign", "undefined")
 ZEROS = ("equal", "ordered")
 SUBNORMALS = ("kept", "flushed")
-TOPICS = ("result", "ties", "nan", "inputs", "refuses")
+TOPICS = ("result", "ties", "nan", "inputs", "refuses", "narrow_index")
 
 
 class Order(NamedTuple):
@@ -50,13 +50,17 @@ class Terms:
     def ties_of(self, case: Case) -> str:
         if self.op.picks == "all":
             return "lower-index-first" if case.call.stable else "any"
-        return "any" if self.op.picks == "pivot" else self.ties
+        return "any" if self.op.picks == "pivot" else self._chosen(case, "ties")
+
+    def unsorted_of(self, case: Case) -> str:
+        return self._chosen(case, "unsorted")
 
     def index_dtype_of(self, case: Case) -> str | None:
-        for name, value in case.call.options:
-            if name == "index_dtype":
-                return str(value)
-        return self.index_dtype
+        return self._chosen(case, "index_dtype")
+
+    def _chosen(self, case: Case, promise: str) -> Any:
+        """An option with the name of a promise sets that promise for one call."""
+        return dict(case.call.options).get(promise, getattr(self, promise))
 
     def must_answer(self, case: Case) -> bool:
         """Whether a refusal would break a promise. It never does for too narrow an index."""

@@ -1,6 +1,7 @@
 """Reading a contract from the plain data that a worker sends, and refusing what is wrong in it."""
 
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from typing import Any
 
 from ..adapters.dialects import DIALECTS
@@ -94,11 +95,33 @@ def _directions(key: str, value: Any) -> tuple[bool, ...]:
 
 
 def _options(key: str, value: Any) -> tuple[tuple[str, tuple[Any, ...]], ...]:
-    for choices in _table(key, value).values():
+    for name, choices in _table(key, value).items():
         scalars = isinstance(choices, list) and all(isinstance(c, str | int) for c in choices)
         if not (scalars and choices):
             raise _wrong(key, value, "a dict of lists of strings, integers or bools")
+        for choice in choices if name in ("ties", "unsorted") else ():
+            _PROMISE_KEYS[name](name, choice)
     return tuple((name, tuple(choices)) for name, choices in value.items())
+
+
+def _seconds(key: str, value: Any) -> float:
+    if type(value) not in (int, float) or not 0 <= value <= 60:
+        raise _wrong(key, value, "a number of seconds from 0 to 60")
+    return float(value)
+
+
+def _when(op: Op, keys: dict[str, Any], widened: bool) -> tuple[tuple[str, Any, Domain], ...]:
+    entries, options = keys.get("when", []), keys.get("options", {})
+    if not isinstance(entries, list):
+        raise _wrong("when", entries, "a list of dicts")
+    found = []
+    for entry in entries:
+        _table("CONTRACT['when']", entry, ("option", "is", "also_try", *_DOMAIN_KEYS))
+        name = _one_of(options)("option", entry.get("option"))
+        value = _one_of(options[name])("is", entry.get("is"))
+        wider = _PROMISE_KEYS["also_try"]("also_try", entry.get("also_try", {}))
+        found.append((name, value, _domain(op, _EVERYTHING | entry | (wider if widened else {}))))
+    return tuple(found)
 
 
 def _sources(key: str, value: Any) -> dict[str, Source]:
@@ -125,7 +148,9 @@ _DOMAIN_KEYS: dict[str, tuple[str, Reader]] = {
     "max_elements": ("max_elements", _count),
     "options": ("options", _options),
     "refuses": ("refuses", _some_of(REFUSALS, may_be_empty=True)),
+    "compile_seconds": ("compile_seconds", _seconds),
 }
+_EVERYTHING = {"dtypes": list(NAMES), "ranks": {"min": 0}, "axis_none": True}
 _PROMISE_KEYS: dict[str, Reader] = {
     "ties": _one_of(TIES),
     "nan": _one_of(NANS),
@@ -137,7 +162,7 @@ _PROMISE_KEYS: dict[str, Reader] = {
     "sources": _sources,
     "also_try": lambda key, value: _table("CONTRACT['also_try']", value, _DOMAIN_KEYS),
 }
-_OP_KEYS = (*_DOMAIN_KEYS, *_PROMISE_KEYS)
+_OP_KEYS = (*_DOMAIN_KEYS, *_PROMISE_KEYS, "when")
 
 
 def read_contract(data: Any, ops: Iterable[str]) -> Contract:
@@ -181,10 +206,11 @@ def _domain(op: Op, keys: dict[str, Any]) -> Domain:
 def _terms(op: Op, keys: dict[str, Any]) -> Terms:
     promises = {key: read(key, keys[key]) for key, read in _PROMISE_KEYS.items() if key in keys}
     returns = promises.pop("returns", "both")
+    sent = keys | promises.pop("also_try", {})
     return Terms(
         op,
-        _domain(op, keys | promises.pop("also_try", {})),
-        _domain(op, keys),
+        replace(_domain(op, sent), when=_when(op, sent, widened=True)),
+        replace(_domain(op, keys), when=_when(op, sent, widened=False)),
         (returns,) if returns != "both" and op.name == "topk" else op.outputs,
         Order(**{key: promises.pop(key) for key in Order._fields if key in promises}),
         **promises,

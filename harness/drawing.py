@@ -8,8 +8,8 @@ import xxhash
 
 from ..suites.dealer import deal
 from ..suites.expand import Drawn, expand
-from ..suites.profiles import BANDS
-from ..suites.recipes import sibling
+from ..suites.profiles import BANDS, DEAR_COMPILATION
+from ..suites.recipes import evened, sibling
 from .plan import Block, Domains, Plan, input_seed
 
 _DIGESTED = 4
@@ -22,12 +22,15 @@ def draw(plan: Plan, block: Block, domains: Domains) -> Iterator[Drawn | None]:
     serials = range(first, first + -(-(skipped + count) // band.calls))
     numbers = range(serials[0] // band.inputs, serials[-1] // band.inputs + 1)
     recipes = dict(zip(numbers, deal(plan.seed, band, numbers)))
+    own_one_in = 2 if band.compile_seconds >= DEAR_COMPILATION else 4
 
     def on_input(serial: int) -> Iterator[Drawn | None]:
         recipe, seed = recipes[serial // band.inputs], input_seed(plan.seed, band, serial)
         if serial % band.inputs:
             recipe = sibling(recipe, Random(seed + 1))
-        return expand(recipe, seed, band.calls, domains, plan.max_elements)
+        if band.compile_seconds and serial % own_one_in == own_one_in - 1:
+            recipe = evened(recipe, domains, Random(seed - 1))
+        return expand(recipe, seed, band.calls, domains, plan.max_elements, band.refills)
 
     return islice(chain.from_iterable(map(on_input, serials)), skipped, skipped + count)
 

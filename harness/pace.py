@@ -9,17 +9,19 @@ PATIENCE = 10.0
 _COMPILE_SECONDS = 120.0
 _COLD = 2.0
 """How many times as long the first call of an op in a process may take."""
+_SLOW_COMPILATION = 30
+"""How many times its estimate a compilation may take on a busy machine."""
 _TIMED_FROM = 256
 _LOOK_BACK = 3
 
 
 class Pace:
-    def __init__(self, timeout: float | None = None) -> None:
+    def __init__(self, timeout: float | None = None, compile_seconds: float = 0.0) -> None:
         self.timeout = timeout
         """The user's limit for one call, in place of ours."""
         self.compile_limit = _COMPILE_SECONDS if timeout is None else max(10 * timeout, PATIENCE)
         """How long a call that is inside a compiler may take."""
-        self.surprise = 0.0
+        self.surprise = _SLOW_COMPILATION * compile_seconds
         """The longest delay that size did not explain, such as a compilation."""
         # Per op and octave of axis length: seconds spent, and elements ordered.
         self._spent: dict[str, dict[int, list[float]]] = defaultdict(dict)

@@ -46,6 +46,8 @@ class Runner:
     recent: deque[Block] = field(default_factory=lambda: deque(maxlen=_REMEMBERED_BLOCKS))
     _credit: float = 0.0
     """Seconds that may yet be lost to cases inside a lethal trigger."""
+    _refused: tuple[object, ...] | None = None
+    """The signature of the series at hand, if it would not compile."""
 
     def run(self, block: Block, known: Sequence[Known], wary: bool, seconds: float) -> BlockDone:
         """Run the block until it ends, the time is up, or the worker dies of something new.
@@ -54,6 +56,7 @@ class Runner:
         """
         started = time.monotonic()
         done, reached = BlockDone(block), block.stop
+        self._refused = None
         for batch in self._batches(block, known, done):
             before = time.monotonic()
             reached = self._run_batch(block, batch, known, wary, done)
@@ -61,7 +64,8 @@ class Runner:
             self._credit += (now - before) * (-1 if died else _RISKED_SHARE)
             if reached <= batch[-1].position or (died and done.suspects):
                 break
-            if now - started > min(seconds, _SLICE_SECONDS):
+            in_series = block.band.compile_seconds and reached % block.band.calls
+            if now - started > (seconds if in_series else min(seconds, _SLICE_SECONDS)):
                 break
         else:
             reached = block.stop
@@ -89,10 +93,13 @@ class Runner:
             seconds = self.bench.pace.expected(case)
             # A trigger may be wider than its fault, so while deaths are cheap some are risked.
             risked = killer and self._credit > 0 and self.bench.worker.greeting.forks
+            opens = block.band.compile_seconds and position % block.band.calls == 0
             if seconds > self.slowest or (killer and not risked):
                 done.results.append(self._not_run(block, queued))
                 continue
-            if risked:
+            if self._refused and self._refused == case.signature:
+                continue
+            if risked or opens:
                 yield from filter(None, (batch, [queued]))
                 batch, elements, expected = [], 0, 0.0
                 continue
@@ -100,7 +107,8 @@ class Runner:
             elements, expected = elements + case.x.size, expected + seconds
             # A process's first calls go in small batches, until their speed is known.
             cold = len(batch) >= 8 and not self.recent
-            if elements > _BATCH_ELEMENTS or expected > _BATCH_SECONDS or cold:
+            closes = block.band.compile_seconds and (position + 1) % block.band.calls == 0
+            if elements > _BATCH_ELEMENTS or expected > _BATCH_SECONDS or cold or closes:
                 yield batch
                 batch, elements, expected = [], 0, 0.0
         if batch:
@@ -124,6 +132,8 @@ class Runner:
                 tried[queued.position] = queued, trial
         for position, (queued, trial) in tried.items():
             result, hung = self._result(block, queued, trial), trial.verdict.name == "timeout"
+            if block.band.compile_seconds and trial.reply.status in ("error", "declined"):
+                self._refused = trial.case.signature
             if may_hang and hung:
                 result = self._not_run(block, queued)
             elif trial.verdict.fails:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ..suites.case import Case
+from ..suites.domain import compile_seconds
 from .judge import Reply, Verdict, judge
 from .pace import Pace
 from .text import gist
@@ -26,7 +27,13 @@ class Bench:
     def __init__(self, worker: Worker, timeout: float | None = None) -> None:
         self.worker = worker
         self.contract = worker.greeting.contract
-        self.pace = Pace(timeout)
+        self.compile_seconds = compile_seconds({op: t.domain for op, t in self.contract.items()})
+        self.pace = Pace(timeout, self.compile_seconds)
+        self._signature: tuple[object, ...] = ()
+
+    def must_compile(self, case: Case) -> bool:
+        """Whether the target may have to. It is trusted to keep only its last compilation."""
+        return bool(self.compile_seconds) and case.signature != self._signature
 
     def run(self, cases: Sequence[Case], brief: float | None = None) -> list[Trial]:
         """Try each case, stopping after a crash or hang. `brief` is the floor of a short limit."""
@@ -42,7 +49,9 @@ class Bench:
         for case, reply in zip(cases, self.worker.call(cases, limit, compiling)):
             if reply.status == "timeout" and 0 < compiling < reply.seconds:
                 self.pace.compile_limit = 0  # it hangs where compilers are, so that is no excuse
-            if reply.status == "ok":
+            if self.must_compile(case):  # so its time says nothing about its size
+                self._signature = case.signature
+            elif reply.status == "ok":
                 self.pace.observe(case, reply.seconds)
             trials.append(Trial(case, reply, judge(case, self.contract[case.call.op], reply)))
         return trials

@@ -16,6 +16,7 @@ _FRAME = re.compile(r'File "(.+)", line (\d+) in (\S+)')
 _COMPILING = re.compile(
     r"importlib\._bootstrap|/subprocess\.py|/cpp_extension\.py|/(cupy/cuda|jax/_src)/compiler\.py"
     r"|/(numba/core|llvmlite|triton/compiler|Cython)/|/_dynamo/convert_frame\.py"
+    r"|/_inductor/(compile_fx|codecache|async_compile)\.py|/lite/python/convert\.py"
 )
 
 

@@ -76,6 +76,11 @@ class Case(NamedTuple):
             return ()
         return self.op.picked_shape(self.x.shape, self.call.axis, self.call.k)
 
+    @property
+    def signature(self) -> tuple[object, ...]:
+        """All that a compiler may specialise on: everything but the values."""
+        return self.x.shape, self.x.dtype, self.call._replace(plain_cotangent=False), self.layout
+
     def to_rows(self, array: Array, width: int) -> Array:
         """The input or an output as a C-contiguous matrix, `width` entries for each row."""
         dim, shape = self.dim, self.x.shape
@@ -119,8 +124,9 @@ def identities(case: Case, digest: int) -> tuple[int, int]:
     The first leaves out layout and spelling, so it joins the results of different targets.
     """
     op, k, axis, descending, ordered, stable, options, plain = case.call
-    question = xxhash.xxh3_64_intdigest(
-        f"{op} {k} {case.dim} {descending} {ordered} {stable} {plain}".encode(), digest
-    )
+    asked = f"{op} {k} {case.dim} {descending} {ordered} {stable} {plain}"
+    if ("ties", "higher-index-first") in options:  # that asks for another answer
+        asked += " last"
+    question = xxhash.xxh3_64_intdigest(asked.encode(), digest)
     exact = f"{axis} {options} {tuple(case.layout)}"
     return question, xxhash.xxh3_64_intdigest(exact.encode(), question)

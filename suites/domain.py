@@ -1,5 +1,6 @@
 """The calls that a target can be given for one op."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,6 +14,7 @@ MAX_RANK = 8
 REFUSALS = ("k-above-n", "k-negative", "k-zero", "axis", "dtype", "rank", "empty")
 _ANY, _RANKS = SizeSet(), SizeSet(1)
 _INTEGER_MAX = {name: int(np.iinfo(name).max) for name in INTEGERS}
+_INTEGER_MAX |= {"float16": 2**11, "float32": 2**24, "float64": 2**53}
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,10 @@ class Domain:
     """The kinds of invalid call that the target promises to refuse."""
     favoured: tuple[str, ...] = ()
     """The dtypes that get most of the budget, where the others will most likely be refused."""
+    when: tuple[tuple[str, Option, "Domain"], ...] = ()
+    """An option, one of its values, and a domain that calls with that value must also lie in."""
+    compile_seconds: float = 0.0
+    """What a call costs if its signature is new to the target. 0 if it does not compile."""
 
     def axis_spellings(self, rank: int) -> list[int]:
         """Every `axis` argument that may be sent with an input of this rank."""
@@ -82,9 +88,23 @@ class Domain:
             and call.stable in self.stable
             and all(kind in self.layouts for kind in case.layout.kinds)
             and fits(dict(call.options).get("k_dtype"), call.k)
+            and self.suits_options(case)
+        )
+
+    def suits_options(self, case: Case) -> bool:
+        """Whether the call's options go with each other, and with the rest of it."""
+        chosen = dict(case.call.options)
+        return all(
+            case in narrower and all(chosen.get(n, v[0]) in v for n, v in narrower.options)
+            for name, value, narrower in self.when
+            if chosen.get(name) == value
         )
 
 
+def compile_seconds(domains: Mapping[str, Domain]) -> float:
+    return max((domain.compile_seconds for domain in domains.values()), default=0.0)
+
+
 def fits(dtype: Option | None, value: int) -> bool:
-    """Whether `value` can be held by `dtype`, if that names an integer type."""
+    """Whether `value` and every count below it can be held exactly by `dtype`, if it is one."""
     return not isinstance(dtype, str) or value <= _INTEGER_MAX.get(dtype, value)

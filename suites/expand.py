@@ -5,6 +5,7 @@ drawn again from what it can, so a narrow target spends its whole budget inside 
 """
 
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import count, islice, product
 from random import Random
 from typing import NamedTuple, TypeVar
 
@@ -14,7 +15,7 @@ from .case import Call, Case, from_rows, laid_out
 from .domain import Domain, fits
 from .invalid import spoil
 from .layouts import CONTIGUOUS, Layout
-from .patterns import Pattern, fill
+from .patterns import PATTERN_TABLES, Pattern, fill
 from .recipes import CALL_TABLES, DTYPE_TABLE, LAYOUT_TABLE, OP_TABLE, CallRecipe, Recipe
 from .shapes import Frame, fit_frame, frame_of
 from .sizes import k_of_kind
@@ -37,17 +38,49 @@ def _fit(wanted: T, table: Sequence[T], allowed: Sequence[T], seed: int) -> T:
 
 
 def expand(
-    recipe: Recipe, seed: int, calls: int, domains: Mapping[str, Domain], max_elements: int
+    recipe: Recipe,
+    seed: int,
+    calls: int,
+    domains: Mapping[str, Domain],
+    max_elements: int,
+    refills: int = 0,
 ) -> Iterator[Drawn | None]:
-    """Yield `calls` cases: the recipe's own call, then others on the same input.
+    """Yield `calls` cases: the recipe's own call, `refills` of it, then others on its input.
 
     None stands for a call that has no likeness inside the domain.
     """
+    others = _calls(recipe, seed, domains, max_elements)
+    yield (first := next(others))
+    if first and first.case.x.size and first.case in domains[first.case.call.op]:
+        yield from (_refilled(first.case, seed + 2 + number) for number in range(refills))
+    elif refills == calls - 1:  # any other call would cost a compilation
+        yield from [None] * refills
+    else:
+        refills = 0
+    yield from islice(others, calls - 1 - refills)
+
+
+def _refilled(case: Case, seed: int) -> Drawn:
+    rng, call = Random(seed), case.call
+    pattern = Pattern(*(rng.choice(table) for table in PATTERN_TABLES))
+    shape, cut = (case.rows, case.length), _cut(call, case.length, rng)
+    rows = fill(pattern, case.x.dtype, shape, cut, call.descending, rng.getrandbits(48))
+    return Drawn(laid_out(from_rows(rows, case.x.shape, case.dim), call, case.layout), pattern)
+
+
+def _cut(call: Call, length: int, rng: Random) -> int:
+    """How many elements of a row a pattern takes for its winners."""
+    return call.k if OPS[call.op].takes_k else length >> rng.randrange(6)
+
+
+def _calls(
+    recipe: Recipe, seed: int, domains: Mapping[str, Domain], max_elements: int
+) -> Iterator[Drawn | None]:
     rng = Random(seed)
     shared_frame = frame_of(recipe.shape, max_elements, rng)
     inputs: dict[tuple[str, Frame, bool], Array] = {}
     previous: Case | None = None
-    for number in range(calls):
+    for number in count():
         wanted = recipe.call
         if number:
             wanted = CallRecipe(*(rng.choice(table) for table in CALL_TABLES))  # type: ignore[arg-type]
@@ -71,15 +104,23 @@ def expand(
         if twin and previous is not None:
             call, domain = previous.call, domains[previous.call.op]
         if (key := (dtype, frame, twin)) not in inputs:
-            cut = call.k if OPS[call.op].takes_k else frame.length >> own.randrange(6)
-            shape = (frame.rows, frame.length)
+            shape, cut = (frame.rows, frame.length), _cut(call, frame.length, Random(call_seed + 1))
             rows = fill(recipe.pattern, DTYPES[dtype], shape, cut, call.descending, seed + twin)
             inputs[key] = from_rows(rows, *frame)
         case = laid_out(inputs[key], call, _layout(wanted.layout, domain, frame, own))
+        if not domain.suits_options(case):
+            case = _with_suitable_options(case, domain, own)
         if domain.refuses and case.x.size <= _INVALID_UP_TO and own.random() < _INVALID_SHARE:
             case = spoil(case, domain, own)
         previous = case
         yield Drawn(case, recipe.pattern)
+
+
+def _with_suitable_options(case: Case, domain: Domain, rng: Random) -> Case:
+    """Options give way to the rest of the call, which other targets share."""
+    choices = product(*([(name, value) for value in values] for name, values in domain.options))
+    cases = [case._replace(call=case.call._replace(options=options)) for options in choices]
+    return rng.choice([each for each in cases if domain.suits_options(each)] or cases[:1])
 
 
 def _dtypes(domain: Domain, seed: int) -> tuple[str, ...]:

@@ -1,5 +1,6 @@
 """Recipes, and the Hypothesis strategy that draws them. A recipe is small at any input size."""
 
+from collections.abc import Mapping
 from functools import cache
 from random import Random
 from typing import NamedTuple
@@ -8,6 +9,7 @@ from hypothesis import strategies as st
 
 from ..reference_impl.dtypes import NAMES
 from ..reference_impl.ops import OPS
+from .domain import Domain
 from .layouts import KINDS
 from .patterns import PATTERN_TABLES, Pattern
 from .profiles import Band
@@ -17,6 +19,11 @@ from .sizes import K_KINDS, SIZE_KINDS
 OP_TABLE = (*OPS, *("topk",) * 9, *("sort", "argsort") * 2, "topk_grad", "topk_grad")
 DTYPE_TABLE = (*NAMES, *("float32",) * 4, *("float16", "bfloat16") * 2, "float64", "int32", "int64")
 LAYOUT_TABLE = (*KINDS, *("contiguous",) * 4, "stepped")
+_LAYOUT_CLASSES = (
+    ("contiguous", "offset"),
+    ("fortran", "permuted"),
+    ("padded", "stepped", "reversed", "broadcast"),
+)
 PLACE_TABLE = ("last", "last", "last", "last", "last", "first", "first", "middle", "middle", "flat")
 RANK_TABLE = (1, 1, 1, 1, 2, 2, 2, 2, 2, 2, 3, 3, 3, 4, 4, 5, 6, 7, 8)
 
@@ -90,6 +97,26 @@ def sibling(recipe: Recipe, rng: Random) -> Recipe:
     shape_tables = (SIZE_KINDS, SIZE_KINDS, PLACE_TABLE, RANK_TABLE)
     drawn = (rng.choice(table) for table in (*shape_tables, *PATTERN_TABLES, *CALL_TABLES))
     return _assemble((recipe.dtype, recipe.shape.octaves, *drawn))
+
+
+def evened(recipe: Recipe, domains: Mapping[str, Domain], rng: Random) -> Recipe:
+    """The recipe with even odds on what a compiler writes different code for.
+
+    Those are the axis, the op, and whether memory is in order, out of order or has gaps. The usual
+    tables lean toward the common choices, which leaves too few compilations for the rest.
+    """
+    takers = {
+        place: [name for name, domain in domains.items() if place != "flat" or domain.flat]
+        for place in dict.fromkeys(PLACE_TABLE)
+    }
+    place = rng.choice([place for place, names in takers.items() if names])
+    op = rng.choice(takers[place])
+    layout = rng.choice(rng.choice(_LAYOUT_CLASSES))
+    total = max(2, sum(recipe.shape.octaves))
+    rows = rng.randint(1, total - 1)
+    shape = recipe.shape._replace(octaves=(total - rows, rows), place=place)
+    dtype = rng.choice([name for name in DTYPE_TABLE if name in domains[op].dtypes])
+    return Recipe(dtype, shape, recipe.pattern, recipe.call._replace(op=op, layout=layout))
 
 
 def _assemble(drawn: tuple) -> Recipe:

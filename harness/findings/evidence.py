@@ -69,7 +69,7 @@ def due_outputs(case: Case, terms: Terms, row: int) -> dict[str, Array]:
     else:
         picks = certified_best(keys, count).indices[0]
     picks = picks[-1:] if op.picks == "nth" else picks
-    if terms.unsorted == "by-index" and not case.call.sorted:
+    if terms.unsorted_of(case) == "by-index" and not case.call.sorted:
         picks = np.sort(picks)
     mask, gradient = np.zeros(len(x), np.int8), np.zeros_like(x)
     mask[picks] = 1

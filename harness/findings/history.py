@@ -33,6 +33,8 @@ def _relatives(case: Case) -> Iterator[Callable[[], Case]]:
 
     yield lambda: case
     yield other_values
+    if case.dim is None:  # the rest work along one dimension
+        case = Case(case.x.reshape(-1), case.call)
     yield lambda: edits.take(case, dim, np.arange(case.length)[::-1])
     yield lambda: edits.with_call(case, descending=not case.call.descending)
     yield lambda: edits.with_call(case, k=k + 1)

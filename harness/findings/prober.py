@@ -7,11 +7,14 @@ from typing import Any
 
 from ...suites.case import Case, array_digest, identities
 from ...suites.domain import Domain
+from ...suites.profiles import DEAR_COMPILATION
 from ..trials import Bench, Trial
 from .known import PROBE_SECONDS, Known, lethal
 
 HANG_AGAIN_SECONDS = 0.7
 HANG_SECONDS = 0.04
+_FREE_COMPILATIONS = {False: 500, True: 60}
+"""How many a prober may make with its clock stopped, by whether they are dear."""
 
 
 class OutOfTime(Exception):
@@ -39,6 +42,9 @@ class Prober:
         self.domain: Domain = self.bench.contract[self.first.case.call.op].domain
         self.invalid = self.domain.refusal_due(self.first.case)
         self._answers: dict[int, bool | None] = {}
+        self.thrifty = self.bench.compile_seconds >= DEAR_COMPILATION
+        """Whether to ask only what tells one kind of trigger from another."""
+        self._free = _FREE_COMPILATIONS[self.thrifty]
         alike = [each for each in self.known if self.avoid and each.looks_like(self.first)]
         self._avoided = [each.trigger for each in alike if not each.trigger.holds(self.first.case)]
 
@@ -48,7 +54,12 @@ class Prober:
     def run(self, case: Case, brief: float | None = None) -> Trial:
         if self.fresh:
             self.bench.worker.renew()
-        return self.bench.replay(case, self.earlier(case), self.tries, brief)
+        compiles = self.bench.must_compile(case)
+        trial = self.bench.replay(case, self.earlier(case), self.tries, brief)
+        if compiles and self._free and trial.reply.status != "timeout":
+            self._free -= 1
+            self.deadline += trial.reply.seconds
+        return trial
 
     def is_same(self, trial: Trial) -> bool:
         return trial.symptom == self.first.symptom

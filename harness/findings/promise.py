@@ -1,5 +1,6 @@
 """Which promise a failure breaks, and whether the target's own documents make it."""
 
+from ...suites.domain import fits
 from ..contract import Terms
 from ..judge.ranking import FREE_NANS
 from .sighting import Sighting
@@ -14,6 +15,8 @@ def broken_promise(sighting: Sighting, terms: Terms) -> dict[str, str]:
     case, _, verdict = sighting.trial
     rule, needs = verdict.rule, sighting.trigger.needs
     topic = _TOPICS.get(rule, "result")
+    if "narrow_index" in terms.sources and not fits(terms.index_dtype_of(case), case.length - 1):
+        return {"kind": "explicit", **terms.sources["narrow_index"]._asdict()}
     source = terms.sources.get(topic) or terms.sources.get("result")
     says, url = source or (_kernel_promise(terms, topic), _KERNEL_RULES)
     implied = ""

@@ -79,7 +79,7 @@ def write_script(
         outputs=terms.outputs,
         order=terms.order,
         ties=terms.ties_of(case) if verdict.rule == "ties" else "any",
-        by_index=terms.unsorted == "by-index" and not case.call.sorted,
+        by_index=terms.unsorted_of(case) == "by-index" and not case.call.sorted,
         index_dtype=terms.index_dtype_of(case),
         has_nan=nans_of(flat) is not None,
         least_normal=float(ml_dtypes.finfo(flat.dtype).smallest_normal) if flushed else None,
@@ -90,9 +90,8 @@ def write_script(
         exits_quietly=reply.message.startswith("the process exited with status 0"),
     )
     imports = [line for name, line in _MODULES.items() if re.search(rf"(?<![\w.]){name}[.(]", body)]
-    text = "\n".join(
-        [*_header(record, greeting), "", *_import_lines(target, [*imports, *excerpt.imports]), body]
-    )
+    opening = _import_lines(target, [*imports, *excerpt.imports], list(excerpt.preparations))
+    text = "\n".join([*_header(record, greeting), "", *opening, body])
     path.write_text(text.rstrip() + "\n", encoding="utf-8")
 
 
@@ -119,13 +118,13 @@ def _header(record: dict[str, Any], greeting: Greeting) -> list[str]:
     return [f"# {line}".rstrip() for line in lines]
 
 
-def _import_lines(target: Target, imports: list[str]) -> list[str]:
+def _import_lines(target: Target, imports: list[str], preparations: list[str]) -> list[str]:
     settings = [f"os.environ.setdefault({k!r}, {v!r})" for k, v in target.environment]
     imports = sorted({*imports, *["import os"] * bool(settings)}, key=lambda s: (s[0] == "f", s))
     standard = [
         line for line in imports if line.split()[1].split(".")[0] in sys.stdlib_module_names
     ]
-    groups = (standard, settings, [line for line in imports if line not in standard])
+    groups = (standard, settings + preparations, [line for line in imports if line not in standard])
     return [line for group in groups if group for line in (*group, "")]
 
 
@@ -146,7 +145,7 @@ def _step(case: Case, number: int, placed: bool, caller: str | None, prefix: str
         strides = list(layout.strides(x.shape))
         setup.append(f"x = place(x, strides={strides}, offset={layout.offset}, fill={fill})")
     # A kernel file chooses its own parameter names.
-    by_name = not prefix and not caller
+    by_name = not prefix
     arguments = [f"{name}={v!r}" if by_name else repr(v) for name, v in call.arguments().items()]
     if case.op.is_gradient:
         setup.append(array_source("cotangent", cotangent(case), f"cotangent{number}"))

@@ -45,7 +45,7 @@ def survey_sizes(prober: Prober, case: Case, stages: Sequence[Case]) -> list[Con
         if span.low == 1 and span.name != "k" and prober.shows(at_size(case, span.name, 0)):
             span = replace(span, low=0)  # reducing keeps clear of empty inputs
         conditions.append(
-            _above(span, _shows_at(prober, span.name, case, stages, conditions[:]), prober.rule)
+            _above(span, _shows_at(prober, span.name, case, stages, conditions[:]), prober)
         )
     return conditions
 
@@ -60,9 +60,7 @@ def _empty_spans(prober: Prober, case: Case) -> list[Condition]:
     spans: list[Condition] = [Span(name, 0, 0)]
     for span in least_spans(case):
         if span.name != name and (name != "elements" or span.low > INCIDENTAL):
-            spans.append(
-                _above(span, _shows_at(prober, span.name, case, (), spans[:]), prober.rule)
-            )
+            spans.append(_above(span, _shows_at(prober, span.name, case, (), spans[:]), prober))
     return spans
 
 
@@ -92,17 +90,21 @@ def _is_larger_only_in(name: str, size: int, stage: Case, case: Case) -> bool:
     return alike and roomy and measure(stage, name) >= size
 
 
-def _above(span: Span, shows: Shows, rule: str) -> Span:
+def _above(span: Span, shows: Shows, prober: Prober) -> Span:
     """Probe above the least size, and describe only what was seen."""
     low = span.low
     power = max(64, 1 << low.bit_length())
     sizes = {low + 1, low + 2, power, power + 1, 2 * low + 3}
-    if rule != "timeout":
+    if prober.thrifty:
+        sizes = {power + 1}
+    elif prober.rule != "timeout":
         sizes |= {low + 3, 2 * low, power + power // 2 + 7}
         sizes |= {4 * power + 3, 1024 + 33} if power < 1024 else set()
     seen = {size: shows(size) for size in sorted(sizes) if size > low}
     if False not in seen.values():
         return span
+    if prober.thrifty:
+        return replace(span, gaps=tuple(seen))
     steps = [1 << e for e in range(min(power, 1 << 13).bit_length())]
     for size in sorted({start + step for start in (low, power) for step in steps} - set(seen)):
         seen[size] = shows(size)

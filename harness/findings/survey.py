@@ -19,6 +19,12 @@ from .spans import least_spans, survey_sizes
 from .trigger import SOME_VALUES, Trigger
 
 _SIGNED = {"nan": ("a positive NaN", "a negative NaN"), "infinity": ("+inf", "-inf")}
+# Where each probe is a dear compilation, only these values of the wider facets are tried.
+_TELLING: dict[str, tuple[object, ...]] = {
+    "dtype": ("float32", "bfloat16", "int64"),
+    "layout": ("contiguous",),
+    "rank": (1, 2, 3),
+}
 _ORDINARY = Pattern("bell", "mixed", "random", "none", "one")
 
 
@@ -62,6 +68,8 @@ def _among(prober: Prober, case: Case, name: str) -> Among:
     seen: list[object] = list(read(case))
     clear: list[object] = []
     for value in values(prober.domain):
+        if prober.thrifty and value not in _TELLING.get(name, [value]):
+            continue
         if value not in read(case):
             shows = prober.shows(change(case, value))
             if shows is not None:

@@ -51,7 +51,7 @@ def _malformed(case: Case, terms: Terms, reply: Reply) -> str | None:
             return "shape"
         if kind == "indices":
             promised = terms.index_dtype_of(case)
-            if output.dtype.kind not in "iu" or (promised and output.dtype != DTYPES[promised]):
+            if output.dtype != DTYPES[promised] if promised else output.dtype.kind not in "iu":
                 return "dtype"
         elif kind != "mask" and output.dtype != case.x.dtype:
             return "dtype"
@@ -82,10 +82,18 @@ def _judge_outputs(case: Case, terms: Terms, outputs: dict[str, Array]) -> Verdi
     return verdict
 
 
+def _whole(indices: Array) -> Array:
+    """As int64. A float that is no whole number points nowhere."""
+    if indices.dtype.kind == "f":
+        indices = indices.astype(np.float64)
+        indices[(indices != np.floor(indices)) | (np.abs(indices) > 2**62)] = -1
+    return indices.astype(np.int64, copy=False)
+
+
 def _judge_rows(case: Case, terms: Terms, matrices: dict[str, Array]) -> Verdict:
     x, call = matrices["x"], case.call
     if "indices" in matrices:
-        matrices["indices"] = matrices["indices"].astype(np.int64, copy=False)
+        matrices["indices"] = _whole(matrices["indices"])
         if flaw := out_of_range(matrices["indices"], x.shape[1]):
             return violation(flaw)
     question = Question(
@@ -125,7 +133,7 @@ def _answer(question: Question, case: Case, terms: Terms, matrices: dict[str, Ar
         return judge_values(question, matrices["values"])
     indices = matrices["indices"]
     verdict = judge_indices(question, indices, matrices.get("values"))
-    if terms.unsorted == "by-index" and not (question.ordered or verdict.fails):
+    if terms.unsorted_of(case) == "by-index" and not (question.ordered or verdict.fails):
         flaw = flaw_at("order", indices[:, 1:] < indices[:, :-1])
         return verdict if flaw is None else violation(flaw)
     return verdict

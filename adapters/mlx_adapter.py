@@ -1,0 +1,111 @@
+"""MLX on the CPU. It sorts ascending only, and its top-k returns values in any order."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import mlx.core as mx
+import numpy as np
+
+from .vocabulary import ALL_DTYPES, ALL_RANKS, EXTREMES, sources
+
+mx.set_default_device(mx.cpu)
+
+VERSION = mx.__version__
+
+
+def _terms(op: str, result: str, **more: str) -> dict[str, Any]:
+    url = f"https://ml-explore.github.io/mlx/build/html/python/_autosummary/mlx.core.{op}.html"
+    return {"sources": sources(url, result=result, **more)}
+
+
+def _sorting(op: str, result: str) -> dict[str, Any]:
+    ties, nan = "Equal elements keep their order.", "NaNs are placed at the end."
+    return {**_terms(op, result, ties=ties, nan=nan), "stable": [True], "nan": "last"}
+
+
+_SORT = _sorting("sort", "The result is a sorted copy.")
+_SPLIT = "The element at kth is in its sorted place, with none larger before or smaller after."
+
+CONTRACT = {
+    "dtypes": [name for name in ALL_DTYPES if hasattr(mx, name) or name == "bool"],
+    "axis_none": True,
+    "directions": ["ascending"],
+    "index_dtype": "uint32",
+    "also_try": {"ranks": ALL_RANKS},
+    "ops": {
+        "topk": {
+            **_terms("topk", "The k largest along the axis are returned, in any order."),
+            "directions": ["largest"],
+            "sorted": [False],
+            "returns": "values",
+        },
+        "sort": _SORT,
+        "sort_grad": _SORT,
+        "argsort": _sorting("argsort", "The indices sort the array."),
+        "partition": _terms("partition", _SPLIT),
+        "partition_grad": _terms("partition", _SPLIT),
+        "argpartition": _terms("argpartition", _SPLIT),
+        **{op: _terms(op, f"The index is that of the {which} value.") for op, which in EXTREMES},
+    },
+}
+
+
+def _array(x: Any) -> Any:
+    """An MLX view with the strides of `x`, made as slicing and transposing would make it."""
+    dtype = mx.bool_ if x.dtype == bool else getattr(mx, x.dtype.name)
+    if x.size == 0:
+        return mx.zeros(x.shape, dtype)
+    steps = [stride // x.itemsize for stride in x.strides]
+    rising = np.flip(x, [dim for dim, step in enumerate(steps) if step < 0]) if x.ndim else x
+    span = 1 + sum(abs(step) * (size - 1) for step, size in zip(steps, x.shape))
+    memory = np.lib.stride_tricks.as_strided(rising.view(f"u{x.itemsize}"), [span], [x.itemsize])
+    array = mx.as_strided(mx.array(memory).view(dtype), x.shape, [abs(step) for step in steps])
+    return array[tuple(slice(None, None, -1 if step < 0 else 1) for step in steps)]
+
+
+def _like(x: Any, array: Any) -> Any:
+    if array.dtype == mx.bfloat16:  # which NumPy cannot read
+        return np.array(array.view(mx.uint16)).view(x.dtype)
+    return np.array(array)
+
+
+def topk(x: Any, k: int, axis: int | None, largest: bool, sorted: bool) -> Any:
+    return _like(x, mx.topk(_array(x), k, axis))
+
+
+def sort(x: Any, axis: int | None, descending: bool, stable: bool) -> Any:
+    return _like(x, mx.sort(_array(x), axis))
+
+
+def argsort(x: Any, axis: int | None, descending: bool, stable: bool) -> Any:
+    return np.array(mx.argsort(_array(x), axis))
+
+
+def partition(x: Any, kth: int, axis: int | None) -> Any:
+    return _like(x, mx.partition(_array(x), kth, axis))
+
+
+def argpartition(x: Any, kth: int, axis: int | None) -> Any:
+    return np.array(mx.argpartition(_array(x), kth, axis))
+
+
+def argmax(x: Any, axis: int | None) -> Any:
+    return np.array(mx.argmax(_array(x), axis))
+
+
+def argmin(x: Any, axis: int | None) -> Any:
+    return np.array(mx.argmin(_array(x), axis))
+
+
+def _gradient(forward: Any, x: Any, cotangent: Any) -> Any:
+    _, (dx,) = mx.vjp(forward, [_array(x)], [_array(cotangent)])
+    return _like(x, dx)
+
+
+def sort_grad(x: Any, axis: int | None, descending: bool, stable: bool, cotangent: Any) -> Any:
+    return _gradient(lambda a: mx.sort(a, axis), x, cotangent)
+
+
+def partition_grad(x: Any, kth: int, axis: int | None, cotangent: Any) -> Any:
+    return _gradient(lambda a: mx.partition(a, kth, axis), x, cotangent)

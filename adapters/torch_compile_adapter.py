@@ -1,0 +1,65 @@
+"""PyTorch under `torch.compile`, with Inductor on the CPU. It promises what eager PyTorch does."""
+
+from __future__ import annotations
+
+from functools import lru_cache, partial
+from typing import Any
+
+import torch
+import torch._dynamo
+
+from . import torch_adapter as eager
+from .vocabulary import with_options
+
+VERSION, THREADS = eager.VERSION, eager.THREADS
+CONTRACT = {
+    **with_options(eager.CONTRACT, fused=[False, True], dynamic=[False, True]),
+    "compile_seconds": 0.4,
+}
+
+
+@lru_cache(maxsize=1)
+def _compile(op: Any, arguments: Any, named: Any, fused: bool, dynamic: bool, *_: Any) -> Any:
+    def graph(x: Any) -> Any:
+        if not torch._dynamo.is_compiling():
+            raise NotImplementedError("torch.compile fell back to eager execution")
+        if fused:  # changes no value, and gives the compiler something to fuse the op with
+            x = x * torch.ones((), dtype=x.dtype)
+        return op(x, *arguments, **dict(named))
+
+    torch._dynamo.reset()  # or it would stop compiling after a few shapes
+    return torch.compile(graph, fullgraph=True, dynamic=dynamic)
+
+
+def compiled(op: Any, x: Any, *arguments: Any, fused: bool, dynamic: bool, **named: Any) -> Any:
+    form = x.shape, x.stride(), x.dtype, x.requires_grad
+    return _compile(op, arguments, tuple(named.items()), fused, dynamic, form)(x)
+
+
+topk = partial(compiled, eager.topk)
+sort = partial(compiled, eager.sort)
+argsort = partial(compiled, eager.argsort)
+kthvalue = partial(compiled, eager.kthvalue)
+argmax = partial(compiled, eager.argmax)
+argmin = partial(compiled, eager.argmin)
+
+
+def topk_grad(x: Any, k: int, axis: int, largest: bool, cotangent: Any, **how: bool) -> Any:
+    values, _ = topk(x.requires_grad_(), k, axis, largest, True, **how)
+    return torch.autograd.grad(values, x, cotangent)[0]
+
+
+def sort_grad(
+    x: Any, axis: int, descending: bool, stable: bool, cotangent: Any, **how: bool
+) -> Any:
+    values = sort(x.requires_grad_(), axis, descending, stable, **how)
+    return torch.autograd.grad(values, x, cotangent)[0]
+
+
+def kthvalue_grad(x: Any, k: int, axis: int, cotangent: Any, **how: bool) -> Any:
+    values, _ = kthvalue(x.requires_grad_(), k, axis, **how)
+    return torch.autograd.grad(values, x, cotangent)[0]
+
+
+# Without a C++ compiler, or with compiling switched off, the target fails to load.
+_WARM = argmax(torch.zeros(2), 0, fused=True, dynamic=False)
