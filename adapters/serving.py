@@ -9,6 +9,7 @@ from typing import Any, Callable
 import numpy as np
 
 from . import wire
+from .cuda_driver import exit_if_device_faulted
 from .memory import place
 
 Functions = dict[str, Callable[..., Any]]
@@ -31,7 +32,9 @@ def serve(link: socket.socket, functions: Functions) -> None:
             x = place(arrays[source], strides, offset, fill)
             if cotangent is not None:
                 arguments.append(arrays[cotangent].copy())
-            wire.send(link, *_answer(functions[op], x, arguments, options))
+            reply, outputs = _answer(functions[op], x, arguments, options)
+            exit_if_device_faulted()
+            wire.send(link, reply, outputs)
 
 
 def _answer(

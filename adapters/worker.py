@@ -15,6 +15,7 @@ import sys
 import traceback
 
 from . import wire
+from .cuda_driver import cuda_started
 from .lifetime import die_with_parent
 from .loading import Unusable, load
 from .serving import describe, serve
@@ -32,6 +33,7 @@ def main(control: socket.socket, parent: int) -> None:
         wire.send(control, {"error": _explain(error, request["path"])})
         return
     forks = sys.platform == "linux" and len(os.listdir("/proc/self/task")) == 1
+    forks = forks and not cuda_started()
     wire.send(control, {**greeting, "forks": forks})
     while descriptors := socket.recv_fds(control, 1, 1)[1]:
         with socket.socket(fileno=descriptors[0]) as link:
