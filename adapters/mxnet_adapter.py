@@ -15,13 +15,14 @@ _API = "https://mxnet.apache.org/versions/1.9.1/api/python/docs/api"
 _SORTABLE = ["int8", "uint8", "int32", "int64", "float32", "float64"]
 _WITH_HALF = [*_SORTABLE, "float16"]
 _INDEX_DTYPES = ["float32", "int32", "int64", "uint8", "float16", "float64"]
-_EXACT = " An index dtype that cannot hold the indices exactly raises an error."
+_EXACT = "An index dtype that cannot hold the indices exactly raises an error."
 
 
-def _sources(op: str, result: str) -> dict[str, dict[str, str]]:
+def _sources(op: str, result: str, **more: str) -> dict[str, dict[str, str]]:
     url = f"{_API}/ndarray/ndarray.html#mxnet.ndarray.{op}"
     inputs = "It takes an array and any axis, or None for the flattened array."
-    return {"result": source(result, url), "inputs": source(inputs, url)}
+    said = {"result": result, "inputs": inputs, **more}
+    return {topic: source(says, url) for topic, says in said.items()}
 
 
 _TOP = "The k largest or smallest elements along the axis are returned, sorted."
@@ -42,7 +43,7 @@ CONTRACT = {
         "topk": {
             **_TOP_K,
             "options": {"index_dtype": _INDEX_DTYPES},
-            "sources": _sources("topk", _TOP + _EXACT),
+            "sources": _sources("topk", _TOP, narrow_index=_EXACT),
         },
         "topk_mask": {**_TOP_K, "sources": _sources("topk", "The mask is 1 at the top k, else 0.")},
         "topk_grad": {
@@ -54,7 +55,7 @@ CONTRACT = {
         "sort_grad": _SORT,
         "argsort": {
             "options": {"index_dtype": _INDEX_DTYPES},
-            "sources": _sources("argsort", "The indices sort the array along the axis." + _EXACT),
+            "sources": _sources("argsort", "The indices sort the array.", narrow_index=_EXACT),
         },
         **{
             op: {
@@ -110,7 +111,8 @@ def _gradient(x: Any, forward: Any, cotangent: Any) -> Any:
 
 
 def topk_grad(x: Any, k: int, axis: int | None, largest: bool, cotangent: Any, ret_typ: str) -> Any:
-    return _gradient(x, lambda a: mx.nd.topk(a, axis, k, ret_typ, is_ascend=not largest), cotangent)
+    options = {"is_ascend": not largest, "dtype": "int64"}
+    return _gradient(x, lambda a: mx.nd.topk(a, axis, k, ret_typ, **options), cotangent)
 
 
 def sort_grad(x: Any, axis: int | None, descending: bool, stable: bool, cotangent: Any) -> Any:

@@ -27,7 +27,7 @@ _CEILINGS = {
     "torch": ("2.3", "numpy<2"),
 }
 _EXTRAS = {"jax": "[cpu]", "mlx": "[cpu]"}
-_UNDECLARED = {"paddlepaddle": ["setuptools"], "torch": ["setuptools"]}
+_UNDECLARED = {name: ["setuptools"] for name in ("openvino", "paddlepaddle", "torch")}
 _TELEMETRY = "openvino-telemetry"
 _PYPI = [("--index-url", "https://pypi.org/simple")]
 
