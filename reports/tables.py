@@ -1,23 +1,24 @@
 """A stored run as pandas tables."""
 
+import json
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import combinations
 from pathlib import Path
 
 import pandas as pd
-import pyarrow as pa
-import pyarrow.parquet as pq
 
 from ..harness.errors import TiebreakError
+from ..harness.results_file import read_results
 from ..harness.stored_run import RESULTS, StoredRun, open_run
+from .cells import VERDICTS, cells
+from .pairs import Pairs, compare
 
-VERDICTS = ["pass", "divergence", "unsupported", "violation", "crash", "timeout", "not-run"]
 _FINDING_COLUMNS = [
     *("id", "cause", "target", "op", "dtypes", "verdict", "rule", "nature", "trigger", "elements"),
     *("failures", "call", "input", "got", "due", "script"),
 ]
-_DIFFERENCE_COLUMNS = ["a", "b", "op", "shared", "differ", "reasons", "smallest"]
+_PROBE_COLUMNS = ["topic", "op", "variant", "dtype", "promised"]
+_SEEN_COLUMNS = ["n", "k", "saw", "broken", "call", "input", "got"]
 
 
 @dataclass(frozen=True)
@@ -27,22 +28,18 @@ class Tables:
     @cached_property
     def results(self) -> pd.DataFrame:
         """One row for each case that a target reached."""
-        path = self.run.folder / RESULTS
-        try:
-            words = [f.name for f in pq.read_schema(path) if f.type == pa.string()]
-            return pq.ParquetFile(path, read_dictionary=words).read().to_pandas()
-        except (OSError, pa.ArrowException) as error:
-            raise TiebreakError(f"{path} is missing or damaged: {error}") from None
+        return read_results(self.run.folder).to_pandas(split_blocks=True, self_destruct=True)
 
     @cached_property
     def findings(self) -> pd.DataFrame:
-        """One row for each finding."""
+        """One row for each finding. `status` is empty without a baseline."""
         rows = [
             {name: finding[name] for name in _FINDING_COLUMNS}
             | {"promise": finding["promise"]["kind"], "source": finding["promise"]["url"]}
+            | {"status": finding.get("status") or ""}
             for finding in self.run.findings
         ]
-        return pd.DataFrame(rows, columns=[*_FINDING_COLUMNS, "promise", "source"])
+        return pd.DataFrame(rows, columns=[*_FINDING_COLUMNS, "promise", "source", "status"])
 
     @cached_property
     def matrix(self) -> pd.DataFrame:
@@ -58,29 +55,51 @@ class Tables:
         return matrix
 
     @cached_property
+    def cells(self) -> pd.DataFrame:
+        """For each target, op and dtype: its state, counts, greatest sizes and findings' ids."""
+        return cells(self.run, self.results)
+
+    @cached_property
+    def behaviours(self) -> pd.DataFrame:
+        """One row for each target, probe and size. `saw` is missing if no size was observed."""
+        rows = [
+            {"target": target["name"], **behaviour, **seen}
+            for target in self.run.targets
+            for behaviour in target["behaviours"]
+            for seen in behaviour["seen"] or [{}]
+        ]
+        table = pd.DataFrame(rows, columns=["target", *_PROBE_COLUMNS, *_SEEN_COLUMNS, "unseen"])
+        return table.astype({"n": "Int64", "k": "Int64", "broken": "boolean"})
+
+    @property
     def differences(self) -> pd.DataFrame:
         """For each two targets and op: the cases that both answered, and how many differ.
 
         `reasons` names how either one departed from the reference there, and `smallest` is the
-        `case` of the smallest such input in `results`.
+        `case` of a small such input in `results`.
         """
-        answered = self.results[self.results["check"]]
-        columns = ["case", "op", "answer", "rule", "length", "rows"]
-        answers = {
-            target: rows[columns].drop_duplicates("case")
-            for target, rows in answered.groupby("target", observed=True)
-        }
-        found = []
-        for a, b in combinations(answers, 2):
-            both = answers[a].merge(answers[b][["case", "answer", "rule"]], on="case")
-            for op, shared in both.groupby("op", observed=True):
-                differ = shared[shared["answer_x"] != shared["answer_y"]]
-                reasons = sorted({*differ["rule_x"], *differ["rule_y"]} - {""})
-                by_size = differ.loc[(differ["length"] * differ["rows"]).sort_values().index[:1]]
-                smallest = next(iter(by_size["case"]), None)
-                found.append((a, b, op, len(shared), len(differ), ", ".join(reasons), smallest))
-        table = pd.DataFrame(found, columns=_DIFFERENCE_COLUMNS, dtype=object)
-        return table.astype({"shared": int, "differ": int, "smallest": "UInt64"})
+        return self._pairs.differences
+
+    @property
+    def contrasts(self) -> pd.DataFrame:
+        """`differences` by reason. `row_a` and `row_b` place a small example in `results`."""
+        return self._pairs.contrasts
+
+    @cached_property
+    def _pairs(self) -> Pairs:
+        return compare(self.results)
+
+    def example(self, row: int) -> dict[str, str] | None:
+        """The `call`, `input`, `got` and `due` of a row of `results`, if they were kept."""
+        text = self.results["example"].iloc[row]
+        if pd.isna(text):
+            return None
+        try:
+            example = json.loads(text)
+            return {name: str(example[name]) for name in ("call", "input", "got", "due")}
+        except (ValueError, KeyError, TypeError):
+            path = self.run.folder / RESULTS
+            raise TiebreakError(f"{path} is damaged: row {row} has a broken example.") from None
 
 
 def load(folder: str | Path) -> Tables:
