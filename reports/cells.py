@@ -41,6 +41,10 @@ def cells(run: StoredRun, results: pd.DataFrame) -> pd.DataFrame:
     for table in (verdicts, reach):
         for key, counts in table.to_dict("index").items():
             counted[key] |= counts
+    ways = defaultdict(list)
+    diverging = results.loc[results["verdict"] == "divergence", [*_KEYS, "rule"]]
+    for *place, rule in diverging.groupby([*_KEYS, "rule"], observed=True).size().index:
+        ways[tuple(place)].append(rule)
     found = defaultdict(list)
     for finding in run.findings:
         for dtype in finding["dtypes"]:
@@ -60,8 +64,10 @@ def cells(run: StoredRun, results: pd.DataFrame) -> pd.DataFrame:
         key = target["name"], op, dtype
         idle = "untested" if dtype in target["dtypes"].get(op, ()) else "absent"
         state = _state(counted[key], found[key]) or idle
-        rows.append([*key, state, *(counted[key][name] for name in _COUNTS), found[key]])
-    return pd.DataFrame(rows, columns=[*_KEYS, "state", *_COUNTS, "findings"]).set_index(_KEYS)
+        numbers = (counted[key][name] for name in _COUNTS)
+        rows.append([*key, state, *numbers, sorted(ways[key]), found[key]])
+    columns = [*_KEYS, "state", *_COUNTS, "ways", "findings"]
+    return pd.DataFrame(rows, columns=columns).set_index(_KEYS)
 
 
 def _state(counts: dict[str, int], findings: list[str]) -> str | None:

@@ -8,9 +8,22 @@ import pandas as pd
 
 from ..reference_impl.dtypes import Array
 
-_CONTRAST_COLUMNS = ["a", "b", "op", "reason", "fault", "differ", "smallest", "row_a", "row_b"]
 _DIFFERENCE_COLUMNS = ["a", "b", "op", "shared", "differ", "reasons", "smallest"]
 _UNDRAWN = 1 << 40
+
+
+class _Contrast(NamedTuple):
+    a: str
+    b: str
+    op: str
+    reason: str
+    culprit: str
+    """The target that broke its contract, if one did."""
+    differ: int
+    smallest: int
+    row_a: int
+    row_b: int
+    has_example: bool
 
 
 class Pairs(NamedTuple):
@@ -18,47 +31,61 @@ class Pairs(NamedTuple):
     contrasts: pd.DataFrame
 
 
-def compare(results: pd.DataFrame) -> Pairs:
-    ops, rules = (results[name].astype("category").cat for name in ("op", "rule"))
-    op, rule, answer = ops.codes.to_numpy(), rules.codes.to_numpy(), results["answer"].to_numpy()
-    verdict = results["verdict"]
-    gravity = (verdict != "pass").to_numpy(np.int8) + (verdict == "violation").to_numpy(np.int8)
-    size = (results["length"] * results["rows"]).to_numpy()
-    # With one row, the examples of two targets show the same elements.
-    told = (results["example"].notna() & (results["rows"] == 1)).to_numpy()
-    case = results["case"].to_numpy()
-    differences: list[tuple[Any, ...]] = []
-    contrasts: list[tuple[Any, ...]] = []
-    for a, b, left, right in _shared(results):
-        shared = np.bincount(op[left], minlength=len(ops.categories))
+class _Rows:
+    """The columns of `results` that a comparison reads, as arrays."""
+
+    def __init__(self, results: pd.DataFrame) -> None:
+        ops, rules = (results[name].astype("category").cat for name in ("op", "rule"))
+        self.ops, self.op = list(ops.categories), ops.codes.to_numpy()
+        self.rules, self.rule = list(rules.categories), rules.codes.to_numpy()
+        self.case, self.answer = results["case"].to_numpy(), results["answer"].to_numpy()
+        self.size = (results["length"] * results["rows"]).to_numpy()
+        verdict = results["verdict"]
+        self.faulty = (verdict == "violation").to_numpy()
+        self.gravity = (verdict != "pass").to_numpy(np.int8) + self.faulty
+        # With one row, the examples of two targets show the same elements. A pass needs none.
+        told = results["example"].notna() & (results["rows"] == 1)
+        self.known = told.to_numpy() | (self.gravity == 0)
+
+    def contrasts(self, a: str, b: str, left: Array, right: Array) -> Iterator[_Contrast]:
+        """The cases in which these rows differ, by op, by reason and by who is at fault."""
         # Two that pass agree, though one may return indices alone.
-        apart = (answer[left] != answer[right]) & (gravity[left] + gravity[right] > 0)
+        apart = self.answer[left] != self.answer[right]
+        apart &= self.gravity[left] + self.gravity[right] > 0
         left, right = left[apart], right[apart]
-        blamed = np.where(gravity[left] >= gravity[right], left, right)
-        drawn = (told[left] | (gravity[left] == 0)) & (told[right] | (gravity[right] == 0))
-        kind = (op[left].astype(np.int64) * len(rules.categories) + rule[blamed]) * 3 + gravity[
-            blamed
-        ]
-        groups = pd.Series(size[left] + _UNDRAWN * ~drawn).groupby(kind)
-        of_op: dict[int, list[tuple[int, int, str, int]]] = {
-            int(o): [] for o in shared.nonzero()[0]
-        }
+        blamed = np.where(self.gravity[left] >= self.gravity[right], left, right)
+        culprit = self.faulty[blamed] * np.where(blamed == left, 1, 2)
+        kind = (self.op[left].astype(np.int64) * len(self.rules) + self.rule[blamed]) * 3 + culprit
+        drawn = self.known[left] & self.known[right]
+        groups = pd.Series(self.size[left] + _UNDRAWN * ~drawn).groupby(kind)
         for at, number in zip(groups.idxmin(), groups.size()):
-            row, reason = left[at], rules.categories[rule[blamed[at]]]
-            examples = (row, right[at]) if drawn[at] else (None, None)
-            what = (ops.categories[op[row]], reason, gravity[blamed[at]] == 2, number)
-            contrasts.append((a, b, *what, int(case[row]), *examples))
-            of_op[op[row]].append((size[row], int(case[row]), reason, number))
-        for code, ways in of_op.items():
-            reasons, differ = ", ".join(sorted({w[2] for w in ways})), sum(w[3] for w in ways)
-            least = min(ways)[1] if ways else None
-            differences.append((a, b, ops.categories[code], shared[code], differ, reasons, least))
+            row = left[at]
+            what = self.ops[self.op[row]], self.rules[self.rule[blamed[at]]]
+            where = int(self.case[row]), row, right[at], drawn[at]
+            yield _Contrast(a, b, *what, ("", a, b)[culprit[at]], number, *where)
+
+
+def compare(results: pd.DataFrame) -> Pairs:
+    rows = _Rows(results)
+    differences: list[tuple[Any, ...]] = []
+    contrasts: list[_Contrast] = []
+    for a, b, left, right in _shared(results):
+        found = list(rows.contrasts(a, b, left, right))
+        contrasts += found
+        for op, shared in zip(rows.ops, np.bincount(rows.op[left])):
+            own = sorted((c for c in found if c.op == op), key=lambda c: rows.size[c.row_a])
+            reasons, least = (
+                ", ".join(sorted({c.reason for c in own})),
+                own[0].smallest if own else None,
+            )
+            if shared:
+                differences.append((a, b, op, shared, sum(c.differ for c in own), reasons, least))
     by_op = pd.DataFrame(differences, columns=_DIFFERENCE_COLUMNS, dtype=object)
-    by_reason = pd.DataFrame(contrasts, columns=_CONTRAST_COLUMNS, dtype=object)
+    by_reason = pd.DataFrame(contrasts, columns=_Contrast._fields, dtype=object)
     counts = {"differ": "int64", "smallest": "UInt64"}
     return Pairs(
         by_op.astype({"shared": "int64", **counts}),
-        by_reason.astype({"fault": "bool", "row_a": "Int64", "row_b": "Int64", **counts}),
+        by_reason.astype({"row_a": "int64", "row_b": "int64", "has_example": "bool", **counts}),
     )
 
 

@@ -82,7 +82,7 @@ class Tables:
 
     @property
     def contrasts(self) -> pd.DataFrame:
-        """`differences` by reason. `row_a` and `row_b` place a small example in `results`."""
+        """`differences` by reason. `row_a` and `row_b` are the rows of one case in `results`."""
         return self._pairs.contrasts
 
     @cached_property

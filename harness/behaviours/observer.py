@@ -92,7 +92,9 @@ class _Observer:
             raise _Unseen(_OUTSIDE)
         replies = self._call(cases)
         saw, shown = _read(probe, cases, terms, replies)
-        case = cases[shown]
+        case, got = cases[shown], _show(cases[shown], terms, replies[shown])
+        if probe.topic == "index-dtype":
+            got = got.replace("indices [", f"indices {saw} [")
         record["seen"].append(
             {
                 "step": step,
@@ -102,7 +104,7 @@ class _Observer:
                 "broken": covered and any(judge(c, terms, r).fails for c, r in zip(cases, replies)),
                 "call": show_call(case),
                 "input": show_input(case),
-                "got": _show(case, terms, replies[shown]),
+                "got": got,
             }
         )
 

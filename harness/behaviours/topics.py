@@ -35,11 +35,14 @@ class Topic(NamedTuple):
         return [self.row(blank, number, random) for number in range(_ROWS)]
 
     def read(self, answers: list[Answer]) -> tuple[str, int]:
-        """What was seen, and which answer shows it: the first that rules out the first reading."""
-        holds = next(iter(self.readings.values()))
-        telling = next((n for n, answer in enumerate(answers) if not holds(answer)), 0)
-        fitting = (words for words, fits in self.readings.items() if all(map(fits, answers)))
-        return next(fitting, self.otherwise), telling
+        """What was seen, and which answer shows it: the one that rules out most other readings."""
+        ruled_out = np.zeros(len(answers), int)
+        for words, holds in self.readings.items():
+            against = np.array([not holds(answer) for answer in answers])
+            if not against.any():
+                return words, int(ruled_out.argmax())
+            ruled_out += against
+        return self.otherwise, int(ruled_out.argmax())
 
 
 def _spread(blank: Case, number: int, random: RandomState) -> Array:

@@ -13,7 +13,7 @@ from .targets import TargetView
 
 FREEDOMS = {
     "ties": "equal elements are taken in another order",
-    "unsorted": "a result with no promised order comes in another",
+    "unsorted": "the order differs where none is promised",
     "nan": "NaNs rank differently",
     "zeros": "signed zeros rank differently",
     "subnormals": "subnormals count as zero",
@@ -31,7 +31,8 @@ class Side(NamedTuple):
 
 class Contrast(NamedTuple):
     words: str
-    fault: bool
+    culprit: str
+    finding: str | None
     cases: int
     sides: tuple[Side, ...]
     """Both targets' answers, or none if no small case shows it."""
@@ -80,14 +81,15 @@ def moves(tables: Tables, targets: list[TargetView]) -> Moves:
     for row in tables.differences.to_dict("records"):
         for a, b in permutations((row["a"], row["b"])):
             by_op[a, b, row["op"]].shared = row["shared"]
-    for row in tables.contrasts.sort_values(["fault", "differ"], ascending=False).to_dict(
-        "records"
-    ):
-        words = (RULES if row["fault"] else FREEDOMS).get(row["reason"], row["reason"])
-        sides = () if row["row_a"] is None else _sides(tables, row["row_a"], row["row_b"])
-        for a, b, order in ((row["a"], row["b"], 1), (row["b"], row["a"], -1)):
-            contrast = Contrast(words, row["fault"], row["differ"], sides[::order])
-            by_op[a, b, row["op"]].contrasts.append(contrast)
+    explained = tables.results["finding"]
+    for row in tables.contrasts.sort_values("differ", ascending=False).to_dict("records"):
+        a, b, culprit = row["a"], row["b"], row["culprit"]
+        words = (RULES if culprit else FREEDOMS).get(row["reason"], row["reason"])
+        sides = _sides(tables, row["row_a"], row["row_b"]) if row["has_example"] else ()
+        finding = explained.iloc[row["row_a" if culprit == a else "row_b"]] if culprit else None
+        for pair, order in (((a, b), 1), ((b, a), -1)):
+            contrast = Contrast(words, culprit, finding, row["differ"], sides[::order])
+            by_op[*pair, row["op"]].contrasts.append(contrast)
     return found
 
 

@@ -5,6 +5,7 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
+from ...harness.behaviours.probes import SIZES
 from ...harness.text import printable
 from ..behaviours import SUBJECTS, at_sizes, title_of
 from ..cells import STATES
@@ -13,6 +14,7 @@ from ..exports.badges import badge_path
 from ..lines import count
 from ..public import is_web, slug
 from .plots import HEIGHT, WIDTH
+from .porting import FREEDOMS
 
 GLYPHS = {
     "fails": "✕",
@@ -67,5 +69,5 @@ def environment() -> Environment:
     helpers = (target_page, finding_file, porting_page, badge_path, share, title_of, at_sizes)
     made.globals |= {helper.__name__: helper for helper in helpers}
     made.globals |= {"STATES": STATES, "GLYPHS": GLYPHS, "KINDS": KINDS, "SUBJECTS": SUBJECTS}
-    made.globals |= {"WIDTH": WIDTH, "HEIGHT": HEIGHT}
+    made.globals |= {"WIDTH": WIDTH, "HEIGHT": HEIGHT, "SIZES": SIZES, "FREEDOMS": FREEDOMS}
     return made

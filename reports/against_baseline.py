@@ -1,0 +1,34 @@
+"""The lines of a summary that only a baseline gives: what is known, fixed and newly refused."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from rich.text import Text
+
+from ..harness.stored_run import StoredRun
+from ..harness.text import printable
+from .lines import count, labelled
+
+_GONE = {
+    "fixed": ("Fixed", "bold green", ""),
+    "unconfirmed": ("Not reproduced", "bold", " (it is flaky, or was seen on another machine)"),
+}
+
+
+def against_baseline(run: StoredRun) -> Iterator[Text]:
+    if run.record["baseline"] is None:
+        return
+    yield Text(f"The baseline knows {count(len(run.findings) - len(run.news), 'finding')}.")
+    for key, (label, style, caveat) in _GONE.items():
+        for each in run.record["baseline"][key]:
+            what = f"{each['id']} {each['target']} {each['op']}: {each['summary']}{caveat}"
+            yield Text.assemble((f"{label}: ", style), printable(what))
+    refusals: dict[tuple[str, str], list[dict[str, Any]]] = {}
+    for each in run.refused:
+        refusals.setdefault((each["target"], each["op"]), []).append(each)
+    for (target, op), calls in refusals.items():
+        what = f"{target} {op}: {count(len(calls), 'sampled call')} that used to work"
+        dtypes = ", ".join(dict.fromkeys(each["dtype"] for each in calls))
+        yield Text()
+        yield Text.assemble(("newly refused ", "bold red"), (printable(what), "bold"))
+        yield from labelled({"dtypes": dtypes, "such as": calls[0]["call"], "why": calls[0]["why"]})
