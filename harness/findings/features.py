@@ -40,7 +40,7 @@ SPECIAL: dict[str, Callable[[Array], Array]] = {
     "zero": lambda x: _zeros(x) & (x.dtype.kind != "b"),
 }
 FEATURES = (*SPECIAL, "negative", "tie")
-_FLOAT_ONLY = ("nan", "infinity", "subnormal", "negative-zero")
+FLOAT_ONLY = ("nan", "infinity", "subnormal", "negative-zero")
 
 WORDS = {
     "nan": "a NaN",
@@ -93,7 +93,7 @@ def plain(rows: Array, keep: Collection[str], dtype: np.dtype[Any] | None = None
     for feature in SPECIAL:
         if feature in keep:
             mask = SPECIAL[feature](rows)
-            if feature in _FLOAT_ONLY and dtype not in INFINITY_BITS and mask.any():
+            if feature in FLOAT_ONLY and dtype not in INFINITY_BITS and mask.any():
                 return None
             held |= _zeros(rows) if feature == "negative-zero" and mask.any() else mask
     keys = order_keys(rows)
