@@ -92,7 +92,9 @@ class Runner:
             queued = _Queued(position, drawn, identities(case, digested[1]), killer)
             seconds = self.bench.pace.expected(case)
             # A trigger may be wider than its fault, so while deaths are cheap some are risked.
-            risked = killer and self._credit > 0 and self.bench.worker.greeting.forks
+            # With a count of cases the clock has no say, so that shards add up to one run.
+            counted = self.plan.cases is not None and killer and killer.rule == "crash"
+            risked = killer and (counted or self._credit > 0) and self.bench.worker.greeting.forks
             opens = block.band.compile_seconds and position % block.band.calls == 0
             if seconds > self.slowest or (killer and not risked):
                 done.results.append(self._not_run(block, queued))
