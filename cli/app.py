@@ -10,6 +10,9 @@ import typer
 
 from ..harness.errors import TiebreakError
 
+_INTERRUPTED = 130
+"""The status that Typer gives to Ctrl-C."""
+
 app = typer.Typer(
     help="Conformance testing for top-k, sort, argsort and their kin.\n\n"
     "Exit status: 0 nothing failed, 1 a target failed, 2 the command could not do its job.",
@@ -38,34 +41,71 @@ def run(
     target: Targets = None,
     op: Annotated[list[str] | None, typer.Option(help="Only this op. Repeats.")] = None,
     dtype: Annotated[list[str] | None, typer.Option(help="Only this dtype. Repeats.")] = None,
-    profile: Annotated[str, typer.Option(help="quick or nightly.")] = "quick",
+    profile: Annotated[str | None, typer.Option(help="quick (the default) or nightly.")] = None,
     seed: Annotated[int | None, typer.Option(help="Fixes the plan. Default: a fresh one.")] = None,
     cases: Annotated[int | None, typer.Option(help="Cases for each target.")] = None,
     time: Annotated[float | None, typer.Option(help="Seconds for all targets together.")] = None,
     max_elements: Annotated[int | None, typer.Option(help="Largest input.")] = None,
     timeout: Timeout = None,
-    fail_fast: Annotated[bool, typer.Option("--fail-fast", help="Stop at a finding.")] = False,
+    fail_fast: Annotated[
+        bool | None, typer.Option("--fail-fast/--no-fail-fast", help="Stop at a new finding.")
+    ] = None,
+    baseline: Annotated[
+        str | None, typer.Option(metavar="FILE", help="Fail only on what this does not know.")
+    ] = None,
+    shard: Annotated[
+        str | None, typer.Option(metavar="I/N", help="Part I of N of the plan. Needs --seed.")
+    ] = None,
+    cluster: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask scheduler.")
+    ] = None,
     jobs: Annotated[int | None, typer.Option(help="Workers. Default: cores, up to 4.")] = None,
     out: Annotated[Path | None, typer.Option(help="The run folder. Must be new.")] = None,
+    resume: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Go on with this incomplete run.")
+    ] = None,
 ) -> None:
     """Generate cases, run them on each target, reduce what fails, and store the run."""
-    from ..harness.settings import Settings
     from .running import run_and_summarise
 
-    chosen = {name: value for name, value in (("seed", seed), ("jobs", jobs)) if value is not None}
-    settings = Settings(
-        ops=op or (),
-        dtypes=dtype or (),
-        profile=profile,
-        cases=cases,
-        time=time,
-        max_elements=max_elements,
-        timeout=timeout,
-        fail_fast=fail_fast,
-        out=out,
-        **chosen,
-    )
-    raise typer.Exit(run_and_summarise(target or [], settings))
+    options = {
+        "ops": op, "dtypes": dtype, "profile": profile, "seed": seed, "cases": cases,
+        "time": time, "max_elements": max_elements, "timeout": timeout, "shard": shard,
+        "fail_fast": fail_fast, "baseline": baseline, "cluster": cluster,
+        "jobs": jobs, "out": out,
+    }
+    given = {name: value for name, value in options.items() if value not in (None, [])}
+    raise typer.Exit(run_and_summarise(target or [], given, resume))
+
+
+@app.command()
+def accept(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="A run folder.")],
+    baseline: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Made if new. Default: the project's.")
+    ] = None,
+    reason: Annotated[str, typer.Option(help="For the entries that are added.")] = "",
+    link: Annotated[str, typer.Option(help="For the entries that are added.")] = "",
+) -> None:
+    """Record a run's findings as known."""
+    from .accepting import accept_and_tell
+
+    accept_and_tell(folder, baseline, reason, link)
+
+
+@app.command()
+def merge(
+    folders: Annotated[list[Path], typer.Argument(metavar="DIR...", help="The shards.")],
+    out: Annotated[Path, typer.Option(help="The run folder. Must be new.")],
+    partial: Annotated[
+        bool, typer.Option("--partial", help="Merge even if shards are missing or incomplete.")
+    ] = False,
+) -> None:
+    """Join shards into one run, and exit as that run would have."""
+    from ..harness.merge import merge
+    from .running import summarise
+
+    raise typer.Exit(summarise(merge(folders, out, partial), {}))
 
 
 @app.command()
@@ -180,6 +220,11 @@ def main() -> None:
         signal.signal(number, signal.default_int_handler)
     try:
         app(prog_name="tiebreak")
+    except SystemExit as ending:
+        if ending.code != _INTERRUPTED:
+            raise
+        print("tiebreak: interrupted.", file=sys.stderr)
+        sys.exit(2)
     except (TiebreakError, OSError) as error:
         from .terminal import complain
 

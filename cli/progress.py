@@ -12,7 +12,9 @@ from .terminal import ERR
 
 
 class Display:
-    def __init__(self) -> None:
+    def __init__(self, quiet: bool) -> None:
+        """With a baseline it is `quiet` about findings, most of which are known."""
+        self._quiet = quiet
         self._bars = Progress(
             TextColumn("{task.description}", markup=False),
             BarColumn(),
@@ -48,7 +50,8 @@ class Display:
         elif isinstance(event, Sighted) and event.sighting.id not in self._found:
             self._found.add(event.sighting.id)
             known = event.sighting.known
-            self._note(f"{name}: found {known.id} {known.op}: {RULES[known.rule]}")
+            if not self._quiet:
+                self._note(f"{name}: in {known.op}, {RULES[known.rule]}")
         elif isinstance(event, Finished):
             self._bars.update(self._task, total=1, completed=1)
             self._note(f"{name}: {self._status()} in {event.seconds:.1f} s")
@@ -60,7 +63,8 @@ class Display:
             ERR.print(Text(line))
 
     def _status(self) -> str:
-        return f"{self._cases:,} cases, {len(self._found)} found"
+        found = "" if self._quiet else f", {len(self._found)} sighted"
+        return f"{self._cases:,} cases{found}"
 
     def _share(self) -> float:
         planned, seconds = self._started.planned.values(), self._started.seconds

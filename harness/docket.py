@@ -1,8 +1,10 @@
 """Failures that wait to be explained, grouped by op and symptom."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 
 from .findings.known import Known
+from .findings.sighting import Sighting
 from .results import Result
 from .tasks import Investigated, Suspect
 
@@ -12,11 +14,14 @@ _MOST_WAITING = 400
 _MOST_ELEMENTS = 1 << 23
 _FRUITLESS_SHARE = 0.08
 _FRUITLESS_SECONDS = 1.0
+_PATIENCE = 4
 
 
 class Docket:
-    def __init__(self) -> None:
-        self.known: list[Known] = []
+    def __init__(self, known: Sequence[Known], patient: bool) -> None:
+        """It is `patient` where no clock ends the run, so that no clock decides what is found."""
+        self.known = list(known)
+        self._patience = _PATIENCE if patient else 1
         self._waiting: dict[Group, list[Suspect]] = defaultdict(list)
         self._open: set[Group] = set()
         self._fruitless: dict[Group, float] = defaultdict(float)
@@ -45,7 +50,7 @@ class Docket:
     def take(self, elapsed: float, only_new: bool) -> tuple[Group, list[Suspect]] | None:
         """A group worth a lane's time. One whose op and rule have no finding yet always is."""
         found = {(known.op, *known.symptom) for known in self.known}
-        allowance = _FRUITLESS_SECONDS + _FRUITLESS_SHARE * elapsed
+        allowance = self._patience * _FRUITLESS_SECONDS + _FRUITLESS_SHARE * elapsed
         rules = {group[:3] for group in found}
 
         def is_worth(group: Group, waiting: list[Suspect]) -> bool:
@@ -69,8 +74,11 @@ class Docket:
         ids = {known.id for known in self.known}
         if all(sighting.id in ids for sighting in done.sightings):
             self._fruitless[group[:3]] += done.inquiry_seconds
-        self.known += [sighting.known for sighting in done.sightings]
+        self.learn(done.sightings)
         return done.results + self.add(done.left)
+
+    def learn(self, sightings: Sequence[Sighting]) -> None:
+        self.known += [known for each in sightings for known in (each.known, *each.others)]
 
     def abandon(self) -> list[Result]:
         left = [_unreduced(suspect) for waiting in self._waiting.values() for suspect in waiting]

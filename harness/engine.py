@@ -1,55 +1,75 @@
 """The engine: it puts every lane on one target after another, and tells its listeners."""
 
-import math
-import time
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
+from typing import TYPE_CHECKING
 
+from ..suites.domain import compile_seconds
+from .campaign import Campaign, Progress
 from .contract import narrowed
-from .docket import Docket, Group
 from .errors import TiebreakError
-from .events import Finished, Judged, Listener, Loading, Sighted, Skipped, Started
-from .lanes import Lanes
-from .schedule import Schedule
+from .events import Listener, Loading, Skipped
+from .lanes import Crew
 from .settings import Settings
 from .target import Target
-from .tasks import BlockDone, Investigated
 from .worker import Greeting
+
+if TYPE_CHECKING:
+    from .baseline.file import Baseline
 
 _SLOWEST_SHARE = 1 / 12
 _SLOWEST_UNTIMED = 120.0
-_GRACE_SECONDS = 2.5
-_LATE_SECONDS = 3.5
-_EXPLAINING_SHARE = 0.45
 
 
 class Engine:
-    def __init__(self, settings: Settings, lanes: Lanes, emit: Listener) -> None:
+    def __init__(
+        self,
+        settings: Settings,
+        lanes: Crew,
+        emit: Listener,
+        has_news: Callable[[], bool],
+        baseline: "Baseline | None",
+    ) -> None:
         self.settings, self.plan, self.lanes, self.emit = settings, settings.plan, lanes, emit
+        self._has_news, self._baseline = has_news, baseline
         self.stopped = False
         """Whether `fail_fast` has ended the run."""
 
-    def run(self, targets: Sequence[Target], named: bool) -> None:
+    def run(self, targets: Sequence[Target], named: bool, before: Mapping[str, Progress]) -> None:
+        """`before` says how far each target had come, if the run is resumed."""
         for target in targets[1:]:  # so that a broken kernel file is told before any time is spent
             if target.path:
                 self._open(target, None)
         spent = 0.0
         for number, target in enumerate(targets):
+            progress = before.get(target.name, Progress())
+            if progress.finished:
+                spent += progress.seconds
+                continue
             seconds = self.settings.seconds_for_next(len(targets) - number, spent)
             self.emit(Loading(target))
             try:
                 greeting = self._open(target, seconds)
             except TiebreakError as error:
-                if named and number == 0:
+                if (named and len(targets) == 1) or (target.path and number == 0):
                     raise
                 self.emit(Skipped(target, str(error), named or not isinstance(error, NothingToRun)))
                 continue
-            spent += self._run_target(target, greeting, seconds)
+            campaign = Campaign(self.settings, self.lanes, self.emit, target, greeting, progress)
+            stretch = self.plan.profile.stretch(compile_seconds(campaign.domains))
+            stretch = 1 if self.settings.time else stretch
+            spent += (
+                campaign.run(seconds and seconds * stretch, self._baseline, self._stop) / stretch
+            )
             if self.stopped:
                 return
 
+    def _stop(self) -> bool:
+        self.stopped = self.settings.fail_fast and self._has_news()
+        return self.stopped
+
     def _open(self, target: Target, seconds: float | None) -> Greeting:
         slowest = _SLOWEST_UNTIMED if seconds is None else max(1.0, seconds * _SLOWEST_SHARE)
-        greeting = self.lanes.everywhere("open", target, self.plan, self.settings.timeout, slowest)
+        greeting = self.lanes.open(target, self.plan, self.settings.timeout, slowest)
         if not narrowed(greeting.contract, self.plan.ops, self.plan.dtypes):
             contract = greeting.contract
             dtypes = dict.fromkeys(d for terms in contract.values() for d in terms.domain.dtypes)
@@ -58,54 +78,6 @@ class Engine:
                 f"It has {', '.join(contract)}, on {', '.join(dtypes) or 'no dtype they take'}."
             )
         return greeting
-
-    def _run_target(self, target: Target, greeting: Greeting, seconds: float | None) -> float:
-        domains = narrowed(greeting.contract, self.plan.ops, self.plan.dtypes)
-        quotas = self.plan.quotas(domains)
-        planned = {band.name: quota for band, quota in quotas.items()}
-        self.emit(Started(target, greeting, domains, planned, seconds))
-        schedule, docket, started = Schedule(quotas), Docket(), time.monotonic()
-        groups: dict[int, Group] = {}
-        explaining = 0.0
-        while not self.stopped:
-            elapsed = time.monotonic() - started
-            left = math.inf if seconds is None else seconds - elapsed
-            working = elapsed * self.settings.jobs
-            for lane in self.lanes.idle():
-                testing = left > 0 and not schedule.exhausted
-                # Explaining a flood of failures must not take the time for finding others.
-                swamped = testing and explaining > _EXPLAINING_SHARE * working + _GRACE_SECONDS
-                if not swamped and (taken := docket.take(elapsed, left < -_GRACE_SECONDS)):
-                    groups[lane], suspects = taken
-                    budget = min(self.plan.profile.reduce_seconds, max(left, 0) + _LATE_SECONDS)
-                    self.lanes.submit(lane, "investigate", suspects, docket.known, budget)
-                elif testing:
-                    block = schedule.take(lane)
-                    self.lanes.submit(lane, "run", block, docket.known, docket.has_hung, left)
-            if not self.lanes.busy:
-                break
-            lane, done = self.lanes.next_answer()
-            if isinstance(done, BlockDone):
-                schedule.finish(lane, done.block, done.rest, done.seconds)
-                self.emit(Judged(target, done.results + docket.add(done.suspects)))
-            else:
-                explaining += done.inquiry_seconds
-                self._settle(target, docket, groups[lane], done)
-        self.emit(Judged(target, docket.abandon()))
-        elapsed = time.monotonic() - started
-        short = not (schedule.exhausted or self.plan.endless or self.stopped)
-        behaviours = []
-        if not self.stopped:
-            self.lanes.submit(0, "observe", self.plan.profile.reduce_seconds / 3)
-            behaviours = self.lanes.next_answer()[1]
-        self.emit(Finished(target, elapsed, short, behaviours))
-        return elapsed
-
-    def _settle(self, target: Target, docket: Docket, group: Group, done: Investigated) -> None:
-        for sighting in done.sightings:
-            self.emit(Sighted(target, sighting))
-        self.emit(Judged(target, docket.close(group, done)))
-        self.stopped = self.settings.fail_fast and bool(done.sightings)
 
 
 class NothingToRun(TiebreakError):

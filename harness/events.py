@@ -2,13 +2,16 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from .findings.sighting import Sighting
 from .plan import Domains
 from .results import Result
 from .target import Target
 from .worker import Greeting
+
+if TYPE_CHECKING:
+    from .baseline.file import Entry
 
 
 @dataclass(frozen=True)
@@ -20,6 +23,7 @@ class Loading:
 class Started:
     target: Target
     greeting: Greeting
+    revision: str
     domains: Domains
     planned: dict[str, int | None]
     """Cases for each band, None for no end."""
@@ -40,11 +44,32 @@ class Sighted:
 
 
 @dataclass(frozen=True)
+class Recalled:
+    """A baseline's finding was replayed."""
+
+    target: Target
+    entry: "Entry"
+    outcome: str
+    """fails; moved, if it also fails past an edge; fixed; or unconfirmed, if it may not be."""
+
+
+@dataclass(frozen=True)
+class Refused:
+    """Calls that were answered when the baseline was accepted, and no longer are."""
+
+    target: Target
+    calls: list[dict[str, str]]
+
+
+@dataclass(frozen=True)
 class Finished:
     target: Target
     seconds: float
+    whole: bool
+    """False if `fail_fast` ended it."""
     out_of_time: bool
     behaviours: list[dict[str, Any]]
+    answered: list[dict[str, Any]]
 
 
 @dataclass(frozen=True)
@@ -56,5 +81,5 @@ class Skipped:
     is_error: bool
 
 
-Event = Loading | Started | Judged | Sighted | Finished | Skipped
+Event = Loading | Started | Judged | Sighted | Recalled | Refused | Finished | Skipped
 Listener = Callable[[Event], None]

@@ -13,11 +13,15 @@ from typing import Any
 
 from ..adapters.lifetime import die_with_parent
 from . import behaviours, drawing
+from .baseline import sample
+from .baseline.memory import Memory
+from .baseline.recall import recall
 from .contract import narrowed
 from .errors import TiebreakError
 from .findings.inquiry import Inquiry
 from .findings.known import Known, attribute
 from .findings.nature import is_merely_slow
+from .findings.sighting import Sighting
 from .judge import Verdict
 from .plan import Block, Plan
 from .runner import Runner
@@ -51,9 +55,25 @@ class Lane:
         assert self.runner is not None
         return self.runner.run(block, known, wary, seconds)
 
-    def observe(self, seconds: float) -> list[dict[str, Any]]:
+    def observe(self, seconds: float) -> Sequence[Any]:
+        runner = self.runner
+        assert runner is not None
+        return behaviours.observe(runner.bench, runner.domains, seconds, runner.plan.max_elements)
+
+    def answered(self, known: Sequence[Known], seconds: float) -> list[sample.Spec]:
+        runner = self.runner
+        assert runner is not None
+        return sample.answered(runner.bench, runner.plan, runner.domains, known, seconds)
+
+    def refused(self, specs: Sequence[sample.Spec], seconds: float) -> list[dict[str, str]]:
         assert self.runner is not None
-        return behaviours.observe(self.runner.bench, self.runner.domains, seconds)
+        return sample.refused(self.runner.bench, specs, seconds)
+
+    def recall(
+        self, memory: Memory, changed: bool, known: Sequence[Known], seconds: float
+    ) -> tuple[str, list[Sighting]]:
+        assert self.runner is not None
+        return recall(self.runner.bench, memory, changed, known, seconds)
 
     def investigate(
         self, suspects: list[Suspect], known: list[Known], seconds: float

@@ -2,24 +2,75 @@
 
 import contextlib
 import subprocess
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator
 from multiprocessing.connection import Connection, wait
-from typing import Any
+from typing import Any, Self
 
 from .errors import TiebreakError
 from .processes import end, spawn
 
 
-class Lanes:
+class Crew(ABC):
+    """Lanes, here or on a cluster. Each runs one method of `lane.Lane` at a time."""
+
+    count: int
+    busy: set[int]
+
+    @abstractmethod
+    def submit(self, lane: int, method: str, *arguments: Any) -> None: ...
+
+    @abstractmethod
+    def wait(self, seconds: float | None) -> bool:
+        """Whether some busy lane has its answer within this time."""
+
+    @abstractmethod
+    def next_answer(self) -> tuple[int, Any]:
+        """Wait for any busy lane. What it raised is raised here."""
+
+    @abstractmethod
+    def close(self) -> None: ...
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def idle(self) -> list[int]:
+        return [lane for lane in range(self.count) if lane not in self.busy]
+
+    def each(self, calls: Iterable[tuple[Any, ...]]) -> Iterator[tuple[int, Any]]:
+        """Each call's number and answer, as they come. A call is a method and its arguments."""
+        waiting, numbers = enumerate(calls), {}
+        while True:
+            for lane, (number, call) in zip(self.idle(), waiting):
+                numbers[lane] = number
+                self.submit(lane, *call)
+            if not self.busy:
+                return
+            lane, answer = self.next_answer()
+            yield numbers[lane], answer
+
+    def open(self, *arguments: Any) -> Any:
+        """Load one target in every lane, and return its greeting."""
+        try:
+            return dict(self.each([("open", *arguments)] * self.count))[0]
+        except TiebreakError:
+            while self.busy:
+                with contextlib.suppress(TiebreakError):
+                    self.next_answer()
+            raise
+
+
+class Lanes(Crew):
     def __init__(self, count: int) -> None:
         spawned = [spawn("tiebreak.harness.lane", {}) for _ in range(count)]
         self._processes = [process for process, _ in spawned]
         self._links = [Connection(link.detach()) for _, link in spawned]
-        self.busy: set[int] = set()
+        self.count, self.busy = count, set()
 
-    def __enter__(self) -> "Lanes":
-        return self
-
-    def __exit__(self, *_: object) -> None:
+    def close(self) -> None:
         # An idle lane ends its worker and exits by itself, which lets their CPU time be counted.
         for link in self._links:
             link.close()
@@ -31,21 +82,21 @@ class Lanes:
                 process.wait(2)
             end(process)
 
-    def idle(self) -> list[int]:
-        return [lane for lane in range(len(self._links)) if lane not in self.busy]
-
     def submit(self, lane: int, method: str, *arguments: Any) -> None:
         self.busy.add(lane)
-        self._links[lane].send((method, arguments))
+        with contextlib.suppress(ConnectionError):  # its death is told with its answer
+            self._links[lane].send((method, arguments))
+
+    def wait(self, seconds: float | None) -> bool:
+        return bool(wait([self._links[lane] for lane in self.busy], seconds))
 
     def next_answer(self) -> tuple[int, Any]:
-        """Wait for any busy lane. What it raised is raised here."""
         lane = self._links.index(wait([self._links[lane] for lane in self.busy])[0])  # type: ignore[arg-type]
         self.busy.remove(lane)
         try:
             answer = self._links[lane].recv()
         except (EOFError, ConnectionError):
-            raise TiebreakError(
+            raise LaneKilled(
                 "one of tiebreak's own processes was killed, most often for lack of memory. "
                 "Lower --jobs or --max-elements."
             ) from None
@@ -53,16 +104,6 @@ class Lanes:
             raise answer
         return lane, answer
 
-    def everywhere(self, method: str, *arguments: Any) -> Any:
-        """Call one method in every lane, and return the last answer."""
-        for lane in self.idle():
-            self.submit(lane, method, *arguments)
-        try:
-            while self.busy:
-                _, answer = self.next_answer()
-        except TiebreakError:
-            while self.busy:
-                lane = self.busy.pop()
-                self._links[lane].recv()
-            raise
-        return answer
+
+class LaneKilled(TiebreakError):
+    pass

@@ -4,6 +4,7 @@ import platform
 from typing import Any
 
 import numpy as np
+import xxhash
 
 from .settings import usable_cores
 
@@ -18,3 +19,9 @@ def describe_machine() -> dict[str, Any]:
         "python": platform.python_version(),
         "numpy": np.__version__,
     }
+
+
+def machine_kind(machine: dict[str, Any]) -> str:
+    """Equal for machines on which the same faults should show."""
+    facts = [machine[name] for name in ("architecture", "cpu_features", "cores")]
+    return xxhash.xxh3_64_hexdigest(repr(facts).encode())[:8]

@@ -11,6 +11,7 @@ from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from .errors import TiebreakError
@@ -149,6 +150,12 @@ def batches(folder: Path) -> Iterator[pa.Table]:
             yield from map(file.read_row_group, range(file.num_row_groups))
 
 
+def by_target(folder: Path, target: str) -> Iterator[pa.Table]:
+    for table in batches(folder):
+        if len(part := table.filter(pc.equal(table["target"], pa.scalar(target)))):
+            yield part
+
+
 def read_results(folder: Path, columns: Sequence[str] | None = None) -> pa.Table:
     """A run's results, complete or not, with text as dictionaries."""
     words, tables = [field.name for field in SCHEMA if field.type == pa.string()], []
@@ -156,43 +163,3 @@ def read_results(folder: Path, columns: Sequence[str] | None = None) -> pa.Table
         with _opened(path, read_dictionary=words) as file:
             tables.append(file.read(columns and list(columns)))
     return pa.concat_tables(tables)
-class ResultsFile:
-    def __init__(self, path: Path) -> None:
-        self._writer = pq.ParquetWriter(path, SCHEMA, compression="zstd")
-        self._target = ""
-        self._waiting: list[Result] = []
-        self._judged = np.empty(0, np.uint64)
-        self.checks: dict[str, int] = {}
-        """For each target, the distinct calls whose output was judged, as far as is written."""
-
-    def add(self, target: str, results: list[Result]) -> None:
-        if target != self._target:
-            self.flush()
-            self._target, self._judged = target, np.empty(0, np.uint64)
-        self._waiting += results
-        if len(self._waiting) >= _ROW_GROUP:
-            self.flush()
-
-    def flush(self) -> None:
-        results, self._waiting = self._waiting, []
-        if not results:
-            return
-        columns = dict(zip(Result._fields, zip(*results)))
-        check = self._first_of_their_kind(columns["call"], columns["answer"])
-        self.checks[self._target] = len(self._judged)
-        table = {"target": [self._target] * len(results), **columns, "check": check}
-        self._writer.write_table(pa.table(table, schema=SCHEMA))
-
-    def _first_of_their_kind(self, calls: tuple[int, ...], answers: tuple[int, ...]) -> np.ndarray:
-        answered = np.flatnonzero(np.array(answers, np.uint64))
-        distinct, first = np.unique(np.array(calls, np.uint64)[answered], return_index=True)
-        places = self._judged.searchsorted(distinct)
-        new = places == self._judged.searchsorted(distinct, "right")
-        self._judged = np.insert(self._judged, places[new], distinct[new])
-        check = np.zeros(len(calls), bool)
-        check[answered[first[new]]] = True
-        return check
-
-    def close(self) -> None:
-        self.flush()
-        self._writer.close()

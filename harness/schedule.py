@@ -1,9 +1,10 @@
 """Which block of the plan a lane runs next."""
 
 from collections import defaultdict, deque
+from collections.abc import Iterator
 
 from ..suites.profiles import Band
-from .plan import Block, blocks
+from .plan import Block
 
 _LONGEST_CHARGE = 3.0
 
@@ -15,9 +16,9 @@ class Schedule:
     inputs before large ones. The clock sets the order only: the blocks are the plan's.
     """
 
-    def __init__(self, quotas: dict[Band, int | None]) -> None:
-        self._sources = {band: blocks(band, quota) for band, quota in quotas.items()}
-        self._waiting: dict[Band, deque[Block]] = {band: deque() for band in quotas}
+    def __init__(self, sources: dict[Band, Iterator[Block]]) -> None:
+        self._sources = sources
+        self._waiting: dict[Band, deque[Block]] = {band: deque() for band in sources}
         self._spent: dict[tuple[int, Band], float] = defaultdict(float)
 
     def _ready(self) -> list[Band]:

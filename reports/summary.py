@@ -11,6 +11,7 @@ from rich.text import Text
 
 from ..harness.text import printable
 from ..reference_impl.ops import OPS
+from .against_baseline import against_baseline
 from .coverage import coverage, sizes
 from .lines import count, labelled, shown
 from .tables import Tables
@@ -33,9 +34,11 @@ def summary(
     for skipped in run.record["skipped"]:
         if not skipped["error"]:
             yield Text(f"Skipped: {skipped['reason']}")
-    causes: dict[str, list[dict[str, Any]]] = {}
-    for finding in sorted(run.findings, key=lambda finding: finding["id"] != finding["cause"]):
-        causes.setdefault(finding["cause"], []).append(finding)
+    yield from against_baseline(run)
+    causes: dict[tuple[str, ...], list[dict[str, Any]]] = {}
+    for finding in sorted(run.news, key=lambda finding: finding["id"] != finding["cause"]):
+        key = finding["target"], finding["cause"], finding.get("news", "")
+        causes.setdefault(key, []).append(finding)
     groups = sorted(causes.values(), key=_importance)
     brief = len(groups) > _IN_FULL and not in_full
     for group in groups[: _MOST_LISTED if brief else None]:
@@ -66,7 +69,12 @@ def replay_command(tables: Tables, finding: dict[str, Any], kernel_paths: Mappin
 
 def _title(finding: dict[str, Any]) -> Text:
     what = printable(f"{finding['target']} {finding['op']}: {finding['summary']}")
-    return Text.assemble((printable(finding["id"]), "bold red"), " ", (what, "bold"))
+    name = f"{finding.get('status', '')} {finding['id']}".strip()
+    return Text.assemble((printable(name), "bold red"), " ", (what, "bold"))
+
+
+def _when(finding: dict[str, Any]) -> dict[str, str]:
+    return {"when": finding["trigger"]} | ({"news": finding["news"]} if finding.get("news") else {})
 
 
 def _cause(group: list[dict[str, Any]], folder: Path, command: str) -> Iterator[Text]:
@@ -74,7 +82,7 @@ def _cause(group: list[dict[str, Any]], folder: Path, command: str) -> Iterator[
     promise = lead["promise"]
     yield _title(lead)
     facts = {
-        "when": lead["trigger"],
+        **_when(lead),
         **shown(lead),
         "promise": f"({promise['kind']}) {promise['says']} {promise['url']}",
         "replay": command,
@@ -94,14 +102,16 @@ def _cause_in_brief(group: list[dict[str, Any]], command: str) -> Iterator[Text]
     facts = shown(lead)
     got = textwrap.shorten(facts["got"], _BRIEF_WIDTH, placeholder=" ...")
     outcome = {"input": facts["input"], "got": f"{got}; due: {facts['due']}"}
-    yield from labelled({"when": lead["trigger"], **outcome, "replay": command})
+    yield from labelled({**_when(lead), **outcome, "replay": command})
 
 
-def _cell(row: pd.Series | None) -> Text:
+def _cell(row: pd.Series | None, is_news: bool) -> Text:
     if row is None:
         return Text("-", "dim")
-    if row["findings"]:
+    if is_news:
         return Text(f"FAIL {row['checks']:,}", "bold red")
+    if row["findings"]:
+        return Text(f"known {row['checks']:,}", "yellow")
     if not row["checks"]:
         return Text("refused" if row["unsupported"] else "not run", "yellow")
     if row["divergence"]:
@@ -112,10 +122,12 @@ def _cell(row: pd.Series | None) -> Text:
 def _matrix(tables: Tables) -> Iterator[Text]:
     matrix, targets = tables.matrix, tables.run.targets
     ops = [op for op in OPS if any((target["name"], op) in matrix.index for target in targets)]
+    news = {(each["target"], each["op"]) for each in (*tables.run.news, *tables.run.refused)}
     columns = [[Text(), *map(Text, ops), Text("checks"), Text("unsupported")]]
     for target in targets:
         name, verdicts = target["name"], target["verdicts"]
-        cells = [_cell(matrix.loc[name, op] if (name, op) in matrix.index else None) for op in ops]
+        rows = [matrix.loc[name, op] if (name, op) in matrix.index else None for op in ops]
+        cells = [_cell(row, (name, op) in news) for op, row in zip(ops, rows)]
         refused = verdicts.get("unsupported", 0) / max(1, sum(verdicts.values()))
         title = Text(printable(f"{name} {target['version']}"), "bold")
         columns.append([title, *cells, Text(f"{target['checks']:,}"), Text(f"{refused:.1%}")])
@@ -171,12 +183,14 @@ def _differences(tables: Tables) -> Iterator[Text]:
 
 def _closing(tables: Tables, causes: int) -> Text:
     run = tables.run
-    found = count(len(run.findings), "finding")
-    found += f" from about {count(causes, 'cause')}" if causes < len(run.findings) else ""
+    found = count(len(run.news), "new finding" if run.record["baseline"] else "finding")
+    found += f" from about {count(causes, 'cause')}" if causes < len(run.news) else ""
+    found += f" and {count(len(run.refused), 'new refusal')}" if run.refused else ""
     checks = count(sum(target["checks"] for target in run.targets), "check")
     early = {"fail-fast": ", stopped at the first", "interrupted": ", interrupted"}
+    early["done"] = ", shard {}/{}".format(*run.record["shard"]) if run.record["shard"] else ""
     return Text.assemble(
-        (found, "bold red" if run.findings else "bold" if run.problems else "bold green"),
+        (found, ("bold green", "bold red", "bold")[run.exit_status]),
         f" in {checks}{early.get(run.record['ending'], '')}, {run.record['seconds']:.0f} s, "
         f"seed {run.record['seed']}. Stored in {printable(str(run.folder))}",
     )

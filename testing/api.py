@@ -40,9 +40,11 @@ def run(*targets: TargetLike, **options: Any) -> Outcome:
     """Run as `tiebreak run` does. A target is a name, or a kernel file by path or as its module.
 
     The options are `ops`, `dtypes`, `profile`, `seed`, `cases`, `time`, `max_elements`, `timeout`,
-    `fail_fast`, `jobs` and `out`. Raises TiebreakError where the command would exit 2.
+    `fail_fast`, `baseline`, `shard`, `cluster`, `jobs` and `out`; the project's settings fill in
+    the rest. Raises TiebreakError where the command would exit 2.
     """
     from ..harness import run as harness
+    from ..harness.project import overridden, project_settings
     from ..harness.settings import Settings
     from ..harness.targets import named_paths
     from ..reports.tables import load
@@ -50,10 +52,9 @@ def run(*targets: TargetLike, **options: Any) -> Outcome:
     for name in options:
         if name not in Settings.__dataclass_fields__:
             raise unknown("option", name, Settings.__dataclass_fields__)
-    if options.get("out") is not None:
-        options["out"] = Path(options["out"])
-    settings = Settings(**{name: value for name, value in options.items() if value is not None})
-    specs = [_spec(target) for target in targets]
+    usual_targets, usual = project_settings()
+    settings = overridden(usual, {name: v for name, v in options.items() if v is not None})
+    specs = [_spec(target) for target in targets or usual_targets]
     tables = load(harness.run(specs, settings))
     if tables.run.record["ending"] == "interrupted":
         raise KeyboardInterrupt
@@ -63,10 +64,10 @@ def run(*targets: TargetLike, **options: Any) -> Outcome:
 
 
 def assert_conforms(*targets: TargetLike, **options: Any) -> Outcome:
-    """`run`, and raise AssertionError with the summary if anything was found."""
+    """`run`, and raise AssertionError with the summary on anything that no baseline knows."""
     __tracebackhide__ = True
     outcome = run(*targets, **options)
-    if outcome.findings:
+    if outcome.tables.run.exit_status:
         raise AssertionError(f"tiebreak found faults.\n\n{outcome.summary}")
     return outcome
 

@@ -34,6 +34,8 @@ def tiebreak(
             options |= {"time": None, "cases": None}
         options |= {name: value for name, value in given.items() if value is not None}
         options.setdefault("out", tmp_path_factory.mktemp("tiebreak"))
+        if options.get("baseline"):
+            options["baseline"] = _beside(request.path, options["baseline"])
         try:
             return assert_conforms(*(_beside(request.path, t) for t in targets), **options)
         except (AssertionError, TiebreakError) as error:

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from ...suites.case import Case
 from ..trials import Bench, Trial
+from .edges import passing_edges
 from .history import as_relative, smaller_history
 from .known import Known, attribute
 from .nature import MOST_TRIES, establish, is_cheap_to_renew
@@ -17,6 +18,7 @@ from .symptoms import graver_symptom, is_symptom_of
 from .trigger import Trigger
 
 _REDUCING_SHARE = 0.6
+_EDGES_SHARE = 0.1
 
 
 class Inquiry:
@@ -68,7 +70,11 @@ class Inquiry:
         trigger = survey(prober, trial.case, reducer.stages, reduced)
         earlier = smaller_history(prober, trial.case, self.seconds / 4)
         tries = min(MOST_TRIES, 20 * prober.tries) if nature == "flaky" else prober.tries
-        return self._sighting(trial, trigger, nature, earlier, tries)
+        sighting = self._sighting(trial, trigger, nature, earlier, tries)
+        if nature != "steady" or prober.thrifty:
+            return sighting
+        prober.deadline = time.monotonic() + _EDGES_SHARE * self.seconds
+        return replace(sighting, edges=passing_edges(prober, trial.case, trigger))
 
     def _stands(self, prober: Prober, trial: Trial) -> bool:
         """Whether the reduced case fails by itself, in a clean process and given time."""

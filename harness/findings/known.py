@@ -1,8 +1,8 @@
 """Telling whether a failure is one that has been explained already."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from itertools import islice
-from typing import NamedTuple
 
 from ...suites.case import Case
 from ...suites.domain import Domain
@@ -13,12 +13,14 @@ from .trigger import Trigger
 PROBE_SECONDS = 1.0
 
 
-class Known(NamedTuple):
+@dataclass(frozen=True)
+class Known:
     id: str
     op: str
     symptom: tuple[str, ...]
     trigger: Trigger
     nature: str
+    secondary: bool = False
 
     @property
     def rule(self) -> str:

@@ -22,12 +22,15 @@ class Sighting:
     """How many calls a replay should make before it gives up."""
     secondary: bool = False
     """Whether it is another symptom of the fault that the id names."""
+    edges: tuple[int, ...] = ()
+    """Digests of the calls just outside its trigger that passed."""
+    others: tuple[Known, ...] = ()
+    """The fault's other triggers, if a baseline remembers some."""
 
     @property
     def known(self) -> Known:
-        return Known(
-            self.id, self.trial.case.call.op, self.trial.symptom, self.trigger, self.nature
-        )
+        op, symptom = self.trial.case.call.op, self.trial.symptom
+        return Known(self.id, op, symptom, self.trigger, self.nature, self.secondary)
 
 
 def coarse_kind(trigger: Trigger, nature: str) -> str:

@@ -6,6 +6,7 @@ from ...suites.case import Case
 from .conditions import INCIDENTAL, Condition, Needs, Span
 
 SOME_VALUES = "only with some values"
+UNEXPLORED = "not fully reduced or explored in the time allowed"
 
 
 @dataclass(frozen=True)

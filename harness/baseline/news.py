@@ -1,0 +1,69 @@
+"""Whether a finding is news to a baseline."""
+
+from collections.abc import Collection
+from typing import Any
+
+from ..findings.conditions import Among, Condition, Span
+from ..findings.known import Known
+from ..findings.ledger import Finding
+from ..findings.trigger import UNEXPLORED
+from .file import Baseline, Entry
+
+
+def standing(
+    baseline: Baseline,
+    finding: Finding,
+    dtypes: Collection[str],
+    revision: str,
+    moved: Collection[str],
+) -> dict[str, Any]:
+    """Its `status`, with the words that go with it. `moved` are the ids whose edges now fail."""
+    entry = entry_of(baseline, finding)
+    if entry is None:
+        return {"status": "new", "news": "", "reason": "", "link": ""}
+    status, news = "spread", ""
+    more = [] if entry.dtypes is None else [name for name in dtypes if name not in entry.dtypes]
+    if entry.fixed:
+        status, news = "new", f"it is back, after being fixed in {entry.fixed}"
+    elif more:
+        news = f"now also in {', '.join(more)}"
+    elif any(known.id in moved for known in finding.seen) or (
+        # On the very target that was accepted, a wider trigger is only a better look at it.
+        revision not in entry.seen_in and _reaches_further(baseline, entry, finding)
+    ):
+        news = f"it was accepted only for: {entry.when}"
+    else:
+        status = "known"
+    return {"status": status, "news": news, "reason": entry.reason, "link": entry.link}
+
+
+def entry_of(baseline: Baseline, finding: Finding) -> Entry | None:
+    """Its own entry, or that of a narrower sighting of it."""
+    alike = (known.id for known in finding.seen if known.rule == finding.record["rule"])
+    return next((baseline.entries[each] for each in alike if each in baseline.entries), None)
+
+
+def _reaches_further(baseline: Baseline, entry: Entry, finding: Finding) -> bool:
+    if entry.id not in baseline.memories:
+        return False
+    accepted = baseline.memories[entry.id].seen
+    return not all(any(_within(now, then) for then in accepted) for now in finding.own)
+
+
+def _within(now: Known, then: Known) -> bool:
+    conditions = {condition.name: condition for condition in now.trigger.conditions}
+    # Luck, or a survey cut short, can hide a condition or shift a threshold.
+    rough = now.nature != "steady" or UNEXPLORED in now.trigger.notes
+    return (now.rule, now.trigger.invalid) == (then.rule, then.trigger.invalid) and all(
+        _keeps_to(old, conditions[old.name], rough) if old.name in conditions else rough
+        for old in then.trigger.conditions
+        if old.words and old.name != "dtype" and (old.kind or old.name in conditions)
+    )
+
+
+def _keeps_to(old: Condition, new: Any, rough: bool) -> bool:
+    if isinstance(old, Among):
+        return rough or not set(new.seen) & set(old.clear)
+    if isinstance(old, Span) and rough:
+        return 2 * new.low > old.low
+    return rough or old.covers(new)
