@@ -48,6 +48,8 @@ CONTRACT = {
             op: {
                 **_terms(op, op, f"The index is that of the {which} element."),
                 "axis_none": True,
+                # The docs name no rank. The kernel states its own limit in its error message.
+                "ranks": {"max": 6},
                 "options": {"index_dtype": ["int64", "int32"]},
             }
             for op, which in EXTREMES

@@ -97,6 +97,8 @@ def _above(span: Span, shows: Shows, prober: Prober) -> Span:
     sizes = {low + 1, low + 2, power, power + 1, 2 * low + 3}
     if prober.thrifty:
         sizes = {power + 1}
+    elif prober.bench.compile_seconds:
+        sizes = {low + 1, power, 16 * power + 33 if power < 1024 else power + 1}
     elif prober.rule != "timeout":
         sizes |= {low + 3, 2 * low, power + power // 2 + 7}
         sizes |= {4 * power + 3, 1024 + 33} if power < 1024 else set()

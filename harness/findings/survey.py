@@ -8,6 +8,7 @@ import numpy as np
 
 from ...reference_impl.dtypes import NAMES
 from ...suites.case import Case
+from ...suites.domain import MAX_RANK
 from ...suites.patterns import Pattern
 from ..judge.ranking import negative
 from . import edits
@@ -16,7 +17,7 @@ from .facets import facet, facet_names
 from .features import FEATURES, SPECIAL, closely_spaced, has, plain, renumberings, without
 from .prober import OutOfTime, Prober
 from .spans import least_spans, survey_sizes
-from .trigger import SOME_VALUES, Trigger
+from .trigger import SOME_VALUES, UNEXPLORED, Trigger
 
 _SIGNED = {"nan": ("a positive NaN", "a negative NaN"), "infinity": ("+inf", "-inf")}
 # Where each probe is a dear compilation, only these values of the wider facets are tried.
@@ -35,7 +36,7 @@ def survey(prober: Prober, case: Case, stages: Sequence[Case], reduced: bool) ->
     choices: list[Condition] = []
     needs: list[Condition] = []
     sizes: list[Condition] = list(least_spans(case))
-    dtypes, notes = [case.dtype], ["not fully reduced or explored in the time allowed"]
+    dtypes, notes = [case.dtype], [UNEXPLORED]
     with contextlib.suppress(OutOfTime):
         if reduced or prober.tries == 1:  # luck on a large input would pass for a need
             needs += needs_of(prober, case)
@@ -70,6 +71,8 @@ def _among(prober: Prober, case: Case, name: str) -> Among:
     for value in values(prober.domain):
         if prober.thrifty and value not in _TELLING.get(name, [value]):
             continue
+        if name == "rank" and prober.bench.compile_seconds and 3 < value < MAX_RANK and not clear:
+            continue  # each is a compilation, and the ends speak for the middle
         if value not in read(case):
             shows = prober.shows(change(case, value))
             if shows is not None:
