@@ -10,7 +10,9 @@ import numpy as np
 
 def call_with_cupy(function: Any, x: Any, *arguments: Any, **options: Any) -> Any:
     """Call `function` on a device copy of all the memory under `x`, and copy that back after."""
-    host = x.base.view(np.uint8)
+    if not isinstance(x.base, np.ndarray):
+        x = x.copy()[...]
+    host = x.base.ravel("K").view(np.uint8)
     skew = host.ctypes.data % 64
     device = cupy.empty(skew + host.size, np.uint8)[skew:]
     device.set(host)

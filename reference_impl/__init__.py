@@ -5,6 +5,7 @@ NaN ranks largest, the two zeros tie, and among ties the lower index comes first
 
 from .calls import infer
 from .cpu.threads import get_threads, set_threads
+from .cuda.paths import get_gpu_path, set_gpu_path
 from .forward import (
     argmax,
     argmin,
@@ -25,12 +26,14 @@ __all__ = [
     "argmin",
     "argpartition",
     "argsort",
+    "get_gpu_path",
     "get_threads",
     "infer",
     "kthvalue",
     "kthvalue_grad",
     "partition",
     "partition_grad",
+    "set_gpu_path",
     "set_threads",
     "sort",
     "sort_grad",

@@ -7,6 +7,7 @@ from typing import Any
 import ml_dtypes
 import numpy as np
 
+from .cuda import device
 from .dtypes import DTYPES, FLOATS, INTEGERS, NAME_OF, NAMES, Array
 from .ops import Shape
 
@@ -31,8 +32,8 @@ def as_dtype(name: str, value: Any, allowed: Collection[str] = NAMES) -> np.dtyp
 
 
 def as_array(name: str, value: Any, allowed: Collection[str] = NAMES) -> Array:
-    """Return `value` as an array in native byte order, copying only if it must."""
-    if type(value) is not np.ndarray:
+    """Return `value` as a CuPy array if it is one, else as NumPy's in native byte order."""
+    if type(value) is not np.ndarray and not device.gpu_of(value):
         if hasattr(value, "mask") and np.ma.is_masked(value):
             raise TypeError(f"{name} must have no masked elements; got {_brief(value)}")
         try:
@@ -42,6 +43,16 @@ def as_array(name: str, value: Any, allowed: Collection[str] = NAMES) -> Array:
     if NAME_OF.get(value.dtype) in allowed:
         return value
     return value.astype(as_dtype(f"the dtype of {name}", value.dtype, allowed))
+
+
+def as_array_beside(x: Array, name: str, value: Any, allowed: Collection[str]) -> Array:
+    """Return `value` as an array where `x` is. It may move to a GPU, but never back."""
+    array = as_array(name, value, allowed)
+    if type(array) is type(x):
+        return array
+    if gpu := device.gpu_of(x):
+        return gpu.xp.asarray(array)
+    raise TypeError(f"{name} must be on the host, as x is; got a CuPy array")
 
 
 def as_integer(name: str, value: Any) -> int:

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from .calls import Call
+from .cuda import device, ranks
 from .dtypes import INT64, Array, bits
 from .general import first_indices, take
 from .keys import order_keys
@@ -20,6 +21,8 @@ def select(
     x: Array, call: Call, descending: bool, values: bool, index_dtype: np.dtype[Any] | None
 ) -> list[Array]:
     """Return the picked values, their indices or both, each as (outer, picked, inner)."""
+    if type(x) is not np.ndarray and (gpu := device.gpu_of(x)):
+        return ranks.select(gpu, x, call, descending, values, index_dtype)
     lanes = x.reshape(call.lanes)
     outer, n, inner = call.lanes
     if _suits_kernels(lanes, call):
@@ -47,6 +50,8 @@ def select(
 
 def mark(x: Array, call: Call, descending: bool) -> Array:
     """Return a bool array, as (outer, n, inner), that is true at the picked elements."""
+    if type(x) is not np.ndarray and (gpu := device.gpu_of(x)):
+        return ranks.mark(gpu, x, call, descending)
     lanes = x.reshape(call.lanes)
     mask = np.zeros(call.lanes, bool)
     if _suits_kernels(lanes, call):

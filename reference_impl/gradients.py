@@ -9,8 +9,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .arguments import as_array, as_dtype, as_flag, check_shape
+from .arguments import as_array, as_array_beside, as_dtype, as_flag, check_shape
 from .calls import Call, resolve
+from .cuda import device, floats, ranks
 from .dispatch import select
 from .dtypes import FLOATS, INT64, INTEGERS, NAME_OF, Array
 from .forward import Axis
@@ -78,6 +79,8 @@ def scatter(
 
     The arguments are already checked, and may have any dtype.
     """
+    if type(x) is not np.ndarray and (gpu := device.gpu_of(x)):
+        return ranks.scatter(gpu, x, call, descending, cotangent, onto)
     (indices,) = select(x, call, descending, values=False, index_dtype=INT64)
     placed = cotangent.reshape(indices.shape)
     if onto is None:
@@ -94,7 +97,10 @@ def _gradient(
 ) -> Array:
     x = as_array("x", x, FLOATS)
     call = resolve(OPS[op], x.shape, axis, k)
-    cotangent = as_array("cotangent", cotangent, FLOATS + INTEGERS).astype(x.dtype, copy=False)
+    cotangent = as_array_beside(x, "cotangent", cotangent, FLOATS + INTEGERS)
+    if cotangent.dtype != x.dtype:
+        gpu = device.gpu_of(x)
+        cotangent = floats.cast(gpu.xp, cotangent, x.dtype) if gpu else cotangent.astype(x.dtype)
     check_shape("cotangent", cotangent, call.shape)
     accumulate = as_flag("accumulate", accumulate)
     if out is None and not accumulate:
@@ -105,9 +111,11 @@ def _gradient(
 
 
 def _check_out(out: Any, x: Array) -> None:
-    if not isinstance(out, np.ndarray):
-        raise TypeError(f"out must be an array to write or add into; got {type(out).__name__}")
+    gpu = device.gpu_of(x)
+    if not (device.gpu_of(out) if gpu else isinstance(out, np.ndarray)):
+        kind = "a CuPy array, as x is," if gpu else "an array"
+        raise TypeError(f"out must be {kind} to write or add into; got {type(out).__name__}")
     as_dtype("the dtype of out", out.dtype, [NAME_OF[x.dtype]])
     check_shape("out", out, x.shape)
-    if not out.flags.writeable:
+    if not gpu and not out.flags.writeable:
         raise ValueError("out must be writeable; got a read-only array")

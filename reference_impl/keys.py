@@ -1,7 +1,9 @@
 """Order keys: each dtype mapped to unsigned integers whose order is the op's order.
 
-Only operators and array methods are used, so the same code serves any NumPy-like array.
+The same code serves NumPy and CuPy arrays.
 """
+
+import numpy as np
 
 from .dtypes import INFINITY_BITS, SIGNED_OF_SIZE, Array, bits
 
@@ -24,5 +26,9 @@ def order_keys(x: Array, descending: bool = False) -> Array:
     keys ^= negative
     keys -= negative
     keys ^= sign - 1 if descending else sign
-    keys[nan] = 0 if descending else 2 * sign - 1
+    nan_key = 0 if descending else 2 * sign - 1
+    if type(keys) is np.ndarray:
+        keys[nan] = nan_key
+    else:  # To assign through a mask, CuPy would wait for the device to count it.
+        np.copyto(keys, nan_key, where=nan)
     return keys

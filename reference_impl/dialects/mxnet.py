@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike, DTypeLike
 
 from ..arguments import (
     as_array,
+    as_array_beside,
     as_choice,
     as_dtype,
     as_flag,
@@ -163,8 +164,9 @@ def _backward(
     planner, allowed = _OPS[op]
     x = as_array("x", x, allowed)
     same = [NAME_OF[x.dtype]]
-    out_grad = as_array("out_grad", out_grad, same)
-    onto = as_array("in_grad", in_grad, same) if req == "add" and in_grad is not None else None
+    out_grad = as_array_beside(x, "out_grad", out_grad, same)
+    adding = req == "add" and in_grad is not None
+    onto = as_array_beside(x, "in_grad", in_grad, same) if adding else None
     plan = planner(x.shape, x.dtype, **kwargs)
     check_shape("out_grad", out_grad, plan.types[0][0])
     if as_choice("req", req, ("write", "add")) == "add":
@@ -173,4 +175,4 @@ def _backward(
         check_shape("in_grad", onto, x.shape)
     if "values" in plan.outputs:
         return scatter(x, plan.call, plan.descending, out_grad, onto)
-    return np.zeros(x.shape, x.dtype) if onto is None else onto.copy()
+    return np.zeros_like(x, order="C") if onto is None else onto.copy()

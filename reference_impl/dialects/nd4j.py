@@ -5,7 +5,7 @@ from numpy.typing import ArrayLike
 
 from .. import forward
 from ..arguments import as_array, as_count, as_flag, as_integer, last_length
-from ..dtypes import NAMES, Array
+from ..dtypes import NAMES, Array, bits
 
 DTYPES = NAMES
 
@@ -19,4 +19,4 @@ def top_k(x: ArrayLike, k: int = 1, needSort: bool = True) -> tuple[Array, Array
     if by_value:
         return values, indices
     indices = forward.sort(indices)
-    return np.take_along_axis(x, indices, -1), indices
+    return np.take_along_axis(bits(x), indices, -1).view(x.dtype), indices

@@ -5,7 +5,7 @@ from typing import Any
 from numpy.typing import ArrayLike
 
 from .. import forward
-from ..arguments import as_array, as_axis, as_flag, as_integer, check_shape
+from ..arguments import as_array, as_array_beside, as_axis, as_flag, as_integer, check_shape
 from ..calls import resolve
 from ..dtypes import INTEGERS, NAME_OF, Array
 from ..gradients import scatter
@@ -26,7 +26,7 @@ def sort_grad(
 ) -> Array:
     """Send the values' gradient back through the indices."""
     x = as_array("x", x, DTYPES)
-    out_grad = as_array("out_grad", out_grad, [NAME_OF[x.dtype]])
+    out_grad = as_array_beside(x, "out_grad", out_grad, [NAME_OF[x.dtype]])
     axis, largest = _attributes(x, axis, descending, stable)
     check_shape("out_grad", out_grad, x.shape)
     return scatter(x, resolve(OPS["sort"], x.shape, axis), largest, out_grad)

@@ -1,0 +1,1 @@
+"""Test-only machinery that runs CUDA kernels on the host."""
