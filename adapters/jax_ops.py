@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import inspect
+from functools import partial
 from typing import Any
 
 import jax
 import jax.numpy as jnp
 
+from .transforms import along, pulled_back, with_transforms
 from .vocabulary import ALL_DTYPES, ALL_RANKS, EXTREMES, FLOATS, INTEGERS, sources
 
 jax.config.update("jax_enable_x64", True)
@@ -49,7 +51,7 @@ def _partitioning(page: str) -> dict[str, Any]:
 
 
 _SORT = _sorting("sort", "The result is a sorted copy.")
-CONTRACT: dict[str, Any] = {
+_PROMISES = {
     "dtypes": ALL_DTYPES,
     "layouts": ["contiguous"],  # an array is always a dense copy
     # Documented in https://docs.jax.dev/en/latest/notebooks/Common_Gotchas_in_JAX.html
@@ -79,53 +81,61 @@ CONTRACT: dict[str, Any] = {
         },
     },
 }
+CONTRACT = with_transforms(_PROMISES)
 
 
 def _top_k(x: Any, k: int, axis: int) -> Any:
     return jax.lax.top_k(x, k) if axis == -1 else jax.lax.top_k(x, k, axis=axis)
 
 
-def topk(x: Any, k: int, axis: int, largest: bool, sorted: bool) -> Any:
-    return _top_k(x, k, axis)
+def topk(x: Any, k: int, axis: int, largest: bool, sorted: bool, mapped: bool) -> Any:
+    return along(jax.vmap, lambda a, dim: _top_k(a, k, dim), x, axis, mapped)
 
 
-def sort(x: Any, axis: int | None, descending: bool, stable: bool) -> Any:
-    return jnp.sort(x, axis, stable=stable, descending=descending)
+def sort(x: Any, axis: int | None, descending: bool, stable: bool, mapped: bool) -> Any:
+    op = partial(jnp.sort, stable=stable, descending=descending)
+    return along(jax.vmap, op, x, axis, mapped)
 
 
-def argsort(x: Any, axis: int | None, descending: bool, stable: bool) -> Any:
-    return jnp.argsort(x, axis, stable=stable, descending=descending)
+def argsort(x: Any, axis: int | None, descending: bool, stable: bool, mapped: bool) -> Any:
+    op = partial(jnp.argsort, stable=stable, descending=descending)
+    return along(jax.vmap, op, x, axis, mapped)
 
 
-def partition(x: Any, kth: int, axis: int) -> Any:
-    return jnp.partition(x, kth, axis)
+def partition(x: Any, kth: int, axis: int, mapped: bool) -> Any:
+    return along(jax.vmap, lambda a, dim: jnp.partition(a, kth, dim), x, axis, mapped)
 
 
-def argpartition(x: Any, kth: int, axis: int) -> Any:
-    return jnp.argpartition(x, kth, axis)
+def argpartition(x: Any, kth: int, axis: int, mapped: bool) -> Any:
+    return along(jax.vmap, lambda a, dim: jnp.argpartition(a, kth, dim), x, axis, mapped)
 
 
-def argmax(x: Any, axis: int | None) -> Any:
-    return jnp.argmax(x, axis)
+def argmax(x: Any, axis: int | None, mapped: bool) -> Any:
+    return along(jax.vmap, jnp.argmax, x, axis, mapped, drops_axis=True)
 
 
-def argmin(x: Any, axis: int | None) -> Any:
-    return jnp.argmin(x, axis)
+def argmin(x: Any, axis: int | None, mapped: bool) -> Any:
+    return along(jax.vmap, jnp.argmin, x, axis, mapped, drops_axis=True)
 
 
-def _gradient(forward: Any, x: Any, cotangent: Any) -> Any:
+def _vjp(forward: Any, x: Any, cotangent: Any) -> Any:
     return jax.vjp(forward, x)[1](cotangent)[0]
 
 
-def topk_grad(x: Any, k: int, axis: int, largest: bool, cotangent: Any) -> Any:
-    return _gradient(lambda a: _top_k(a, k, axis)[0], x, cotangent)
+def _gradient(forward: Any, x: Any, cotangent: Any, twice: bool) -> Any:
+    return pulled_back(_vjp, forward, x, cotangent, jnp.ones_like(x) if twice else None)
 
 
-def sort_grad(x: Any, axis: int | None, descending: bool, stable: bool, cotangent: Any) -> Any:
-    return _gradient(
-        lambda a: jnp.sort(a, axis, stable=stable, descending=descending), x, cotangent
-    )
+def topk_grad(x: Any, k: int, axis: int, largest: bool, cotangent: Any, twice: bool) -> Any:
+    return _gradient(lambda a: _top_k(a, k, axis)[0], x, cotangent, twice)
 
 
-def partition_grad(x: Any, kth: int, axis: int, cotangent: Any) -> Any:
-    return _gradient(lambda a: jnp.partition(a, kth, axis), x, cotangent)
+def sort_grad(
+    x: Any, axis: int | None, descending: bool, stable: bool, cotangent: Any, twice: bool
+) -> Any:
+    forward = partial(jnp.sort, axis=axis, stable=stable, descending=descending)
+    return _gradient(forward, x, cotangent, twice)
+
+
+def partition_grad(x: Any, kth: int, axis: int, cotangent: Any, twice: bool) -> Any:
+    return _gradient(lambda a: jnp.partition(a, kth, axis), x, cotangent, twice)

@@ -7,6 +7,7 @@ from typing import Any
 import mlx.core as mx
 import numpy as np
 
+from .transforms import along, pulled_back, with_transforms
 from .vocabulary import ALL_DTYPES, ALL_RANKS, EXTREMES, sources
 
 mx.set_default_device(mx.cpu)
@@ -27,7 +28,7 @@ def _sorting(op: str, result: str) -> dict[str, Any]:
 _SORT = _sorting("sort", "The result is a sorted copy.")
 _SPLIT = "The element at kth is in its sorted place, with none larger before or smaller after."
 
-CONTRACT = {
+_PROMISES = {
     "dtypes": [name for name in ALL_DTYPES if hasattr(mx, name) or name == "bool"],
     "axis_none": True,
     "directions": ["ascending"],
@@ -49,6 +50,7 @@ CONTRACT = {
         **{op: _terms(op, f"The index is that of the {which} value.") for op, which in EXTREMES},
     },
 }
+CONTRACT = with_transforms(_PROMISES)
 
 
 def _array(x: Any) -> Any:
@@ -57,7 +59,7 @@ def _array(x: Any) -> Any:
     if x.size == 0:
         return mx.zeros(x.shape, dtype)
     steps = [stride // x.itemsize for stride in x.strides]
-    rising = np.flip(x, [dim for dim, step in enumerate(steps) if step < 0]) if x.ndim else x
+    rising = np.flip(x, tuple(dim for dim, step in enumerate(steps) if step < 0)) if x.ndim else x
     span = 1 + sum(abs(step) * (size - 1) for step, size in zip(steps, x.shape))
     memory = np.lib.stride_tricks.as_strided(rising.view(f"u{x.itemsize}"), [span], [x.itemsize])
     array = mx.as_strided(mx.array(memory).view(dtype), x.shape, [abs(step) for step in steps])
@@ -70,42 +72,53 @@ def _like(x: Any, array: Any) -> Any:
     return np.array(array)
 
 
-def topk(x: Any, k: int, axis: int | None, largest: bool, sorted: bool) -> Any:
-    return _like(x, mx.topk(_array(x), k, axis))
+def _along(op: Any, x: Any, axis: int | None, mapped: bool, drops_axis: bool = False) -> Any:
+    return _like(x, along(mx.vmap, op, _array(x), axis, mapped, drops_axis))
 
 
-def sort(x: Any, axis: int | None, descending: bool, stable: bool) -> Any:
-    return _like(x, mx.sort(_array(x), axis))
+def topk(x: Any, k: int, axis: int | None, largest: bool, sorted: bool, mapped: bool) -> Any:
+    return _along(lambda a, dim: mx.topk(a, k, dim), x, axis, mapped)
 
 
-def argsort(x: Any, axis: int | None, descending: bool, stable: bool) -> Any:
-    return np.array(mx.argsort(_array(x), axis))
+def sort(x: Any, axis: int | None, descending: bool, stable: bool, mapped: bool) -> Any:
+    return _along(mx.sort, x, axis, mapped)
 
 
-def partition(x: Any, kth: int, axis: int | None) -> Any:
-    return _like(x, mx.partition(_array(x), kth, axis))
+def argsort(x: Any, axis: int | None, descending: bool, stable: bool, mapped: bool) -> Any:
+    return _along(mx.argsort, x, axis, mapped)
 
 
-def argpartition(x: Any, kth: int, axis: int | None) -> Any:
-    return np.array(mx.argpartition(_array(x), kth, axis))
+def partition(x: Any, kth: int, axis: int | None, mapped: bool) -> Any:
+    return _along(lambda a, dim: mx.partition(a, kth, dim), x, axis, mapped)
 
 
-def argmax(x: Any, axis: int | None) -> Any:
-    return np.array(mx.argmax(_array(x), axis))
+def argpartition(x: Any, kth: int, axis: int | None, mapped: bool) -> Any:
+    return _along(lambda a, dim: mx.argpartition(a, kth, dim), x, axis, mapped)
 
 
-def argmin(x: Any, axis: int | None) -> Any:
-    return np.array(mx.argmin(_array(x), axis))
+def argmax(x: Any, axis: int | None, mapped: bool) -> Any:
+    return _along(mx.argmax, x, axis, mapped, drops_axis=True)
 
 
-def _gradient(forward: Any, x: Any, cotangent: Any) -> Any:
-    _, (dx,) = mx.vjp(forward, [_array(x)], [_array(cotangent)])
-    return _like(x, dx)
+def argmin(x: Any, axis: int | None, mapped: bool) -> Any:
+    return _along(mx.argmin, x, axis, mapped, drops_axis=True)
 
 
-def sort_grad(x: Any, axis: int | None, descending: bool, stable: bool, cotangent: Any) -> Any:
-    return _gradient(lambda a: mx.sort(a, axis), x, cotangent)
+def _vjp(forward: Any, x: Any, cotangent: Any) -> Any:
+    return mx.vjp(forward, [x], [cotangent])[1][0]
 
 
-def partition_grad(x: Any, kth: int, axis: int | None, cotangent: Any) -> Any:
-    return _gradient(lambda a: mx.partition(a, kth, axis), x, cotangent)
+def _gradient(forward: Any, x: Any, cotangent: Any, twice: bool) -> Any:
+    array = _array(x)
+    ones = mx.ones_like(array) if twice else None
+    return _like(x, pulled_back(_vjp, forward, array, _array(cotangent), ones))
+
+
+def sort_grad(
+    x: Any, axis: int | None, descending: bool, stable: bool, cotangent: Any, twice: bool
+) -> Any:
+    return _gradient(lambda a: mx.sort(a, axis), x, cotangent, twice)
+
+
+def partition_grad(x: Any, kth: int, axis: int | None, cotangent: Any, twice: bool) -> Any:
+    return _gradient(lambda a: mx.partition(a, kth, axis), x, cotangent, twice)

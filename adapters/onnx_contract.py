@@ -29,7 +29,7 @@ def _dtypes(types: list[str]) -> list[str]:
 
 
 def _terms(provider: str, op: str, opsets: Any, options: Any, **said: str) -> dict[str, Any]:
-    when = []
+    when: list[dict[str, Any]] = []
     for opset in (opset for opset in opsets if opset <= _NEWEST):
         types = [
             name

@@ -18,8 +18,9 @@ def split(x: Any, arguments: Any, named: dict[str, Any]) -> tuple[dict[str, Any]
     return inputs, (arguments, tuple(named.items()), forms)
 
 
-def trace(op: Any, arguments: Any, named: Any, forms: Any, jit_compile: bool) -> Any:
+def trace(op: Any, call: Any, jit_compile: bool) -> Any:
     """A concrete function from those inputs to the op's outputs, both by name."""
+    arguments, named, forms = call
 
     @tf.function(jit_compile=jit_compile, autograph=False)
     def graph(x: Any, keep: Any = None, **cotangent: Any) -> Any:

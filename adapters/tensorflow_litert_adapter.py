@@ -34,7 +34,7 @@ CONTRACT = {
 
 @lru_cache(maxsize=4)
 def _convert(op: Any, call: Any) -> Any:
-    function = trace(op, *call, jit_compile=False)
+    function = trace(op, call, jit_compile=False)
     converter = tf.lite.TFLiteConverter.from_concrete_functions([function], tf.Module())
     try:
         model = converter.convert()

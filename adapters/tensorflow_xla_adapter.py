@@ -14,7 +14,7 @@ from .vocabulary import with_options
 
 @lru_cache(maxsize=4)
 def _compile(op: Any, call: Any) -> Any:
-    return trace(op, *call, jit_compile=True)
+    return trace(op, call, jit_compile=True)
 
 
 def compiled(op: Any, x: Any, *arguments: Any, **named: Any) -> Any:

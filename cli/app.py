@@ -69,10 +69,20 @@ def run(
     from .running import run_and_summarise
 
     options = {
-        "ops": op, "dtypes": dtype, "profile": profile, "seed": seed, "cases": cases,
-        "time": time, "max_elements": max_elements, "timeout": timeout, "shard": shard,
-        "fail_fast": fail_fast, "baseline": baseline, "cluster": cluster,
-        "jobs": jobs, "out": out,
+        "ops": op,
+        "dtypes": dtype,
+        "profile": profile,
+        "seed": seed,
+        "cases": cases,
+        "time": time,
+        "max_elements": max_elements,
+        "timeout": timeout,
+        "shard": shard,
+        "fail_fast": fail_fast,
+        "baseline": baseline,
+        "cluster": cluster,
+        "jobs": jobs,
+        "out": out,
     }
     given = {name: value for name, value in options.items() if value not in (None, [])}
     raise typer.Exit(run_and_summarise(target or [], given, resume))

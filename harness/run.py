@@ -54,7 +54,8 @@ def drive(
     before: Mapping[str, Progress],
 ) -> Path:
     def emit(event: Event) -> None:
-        for listener in (writer, *listeners):
+        writer(event)
+        for listener in listeners:
             listener(event)
 
     head, ending = writer.state.head, "interrupted"

@@ -55,10 +55,7 @@ class RunState:
         for key, finding in self.ledger.findings.items():
             record = finding.as_record(hits[key]) | {"failures": hits[key].total()}
             if self.baseline is not None:
-                target = self.targets[key[0]]
-                moved = [each["id"] for each in target["recalled"] if each["outcome"] == "moved"]
-                facts = (record["dtypes"], target["revision"], moved)
-                record |= standing(self.baseline, finding, *facts)
+                record |= standing(self.baseline, finding, record["dtypes"], self.targets[key[0]])
             records.append(record)
         return in_causes(records)
 

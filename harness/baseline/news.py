@@ -11,14 +11,11 @@ from .file import Baseline, Entry
 
 
 def standing(
-    baseline: Baseline,
-    finding: Finding,
-    dtypes: Collection[str],
-    revision: str,
-    moved: Collection[str],
+    baseline: Baseline, finding: Finding, dtypes: Collection[str], target: dict[str, Any]
 ) -> dict[str, Any]:
-    """Its `status`, with the words that go with it. `moved` are the ids whose edges now fail."""
-    entry = entry_of(baseline, finding)
+    """Its `status`, with the words that go with it. `target` is its target's record."""
+    entry, revision = entry_of(baseline, finding, target["family"]), target["revision"]
+    moved = [each["id"] for each in target["recalled"] if each["outcome"] == "moved"]
     if entry is None:
         return {"status": "new", "news": "", "reason": "", "link": ""}
     status, news = "spread", ""
@@ -37,10 +34,11 @@ def standing(
     return {"status": status, "news": news, "reason": entry.reason, "link": entry.link}
 
 
-def entry_of(baseline: Baseline, finding: Finding) -> Entry | None:
+def entry_of(baseline: Baseline, finding: Finding, family: str) -> Entry | None:
     """Its own entry, or that of a narrower sighting of it."""
     alike = (known.id for known in finding.seen if known.rule == finding.record["rule"])
-    return next((baseline.entries[each] for each in alike if each in baseline.entries), None)
+    entries = (baseline.entries[each] for each in alike if each in baseline.entries)
+    return next((entry for entry in entries if entry.target in ("", family)), None)
 
 
 def _reaches_further(baseline: Baseline, entry: Entry, finding: Finding) -> bool:

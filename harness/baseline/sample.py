@@ -69,7 +69,8 @@ def _varied(plan: Plan, domains: Domains) -> Iterator[Spec]:
                 continue
             nan = case.dtype in FLOATS and nans_of(case.x.reshape(-1)) is not None
             sizes = {"length": case.length, "k": case.call.k, "rows": case.rows}
-            traits = [("nan", nan), *((name, size.bit_length()) for name, size in sizes.items())]
+            traits: list[tuple[str, Any]] = [("nan", nan)]
+            traits += [(name, size.bit_length()) for name, size in sizes.items()]
             traits += [(name, facet(name).read(case)) for name in facet_names(domain)]
             if pairs := set(product((case.call.op, case.dtype), traits)) - met:
                 met |= pairs

@@ -90,7 +90,7 @@ def recipes(packages: tuple[str, ...], version: str) -> Iterator[Recipe]:
                 minor, wanted, no_solution, "--no-emit-package", _TELEMETRY, *dated
             ):
                 yield Recipe(minor, pythons()[minor], pins, options)
-    reason = (no_solution[-1:] or no_wheel or ["no other packages fit"])[0]
+    reason = next(iter(no_solution[-1:] or no_wheel), "no other packages fit")
     tried = ", ".join(sorted(pythons(), key=Version))
     raise UvError(f"{str(reason).rpartition('cause: ')[2].rstrip('.')}. Tried Python {tried}")
 
