@@ -10,7 +10,7 @@ import jax
 import jax.numpy as jnp
 
 from .transforms import along, pulled_back, with_transforms
-from .vocabulary import ALL_DTYPES, ALL_RANKS, EXTREMES, FLOATS, INTEGERS, sources
+from .vocabulary import ALL_DTYPES, ALL_RANKS, EXTREMES, FLOATS, INTEGERS, NO_ANSWER, sources
 
 jax.config.update("jax_enable_x64", True)
 
@@ -56,6 +56,7 @@ _PROMISES = {
     "layouts": ["contiguous"],  # an array is always a dense copy
     # Documented in https://docs.jax.dev/en/latest/notebooks/Common_Gotchas_in_JAX.html
     "subnormals": "flushed",
+    "refuses": NO_ANSWER,
     "also_try": {"dtypes": ALL_DTYPES, "ranks": ALL_RANKS},
     "compile_seconds": 0.04,  # even without jit, each op is compiled for each shape
     "ops": {

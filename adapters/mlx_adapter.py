@@ -8,7 +8,7 @@ import mlx.core as mx
 import numpy as np
 
 from .transforms import along, pulled_back, with_transforms
-from .vocabulary import ALL_DTYPES, ALL_RANKS, EXTREMES, sources
+from .vocabulary import ALL_DTYPES, ALL_RANKS, EXTREMES, NO_ANSWER, sources
 
 mx.set_default_device(mx.cpu)
 
@@ -33,6 +33,7 @@ _PROMISES = {
     "axis_none": True,
     "directions": ["ascending"],
     "index_dtype": "uint32",
+    "refuses": NO_ANSWER,
     "also_try": {"ranks": ALL_RANKS},
     "ops": {
         "topk": {

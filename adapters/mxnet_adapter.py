@@ -6,7 +6,7 @@ from typing import Any
 
 import mxnet as mx
 
-from .vocabulary import ALL_DTYPES, source
+from .vocabulary import ALL_DTYPES, NO_ANSWER, source
 
 VERSION = mx.__version__
 mx.util.set_np_shape(True)  # or a dimension of 0 would mean "unknown"
@@ -38,6 +38,7 @@ CONTRACT = {
     "axis_none": True,
     "layouts": ["contiguous"],  # an NDArray is always a dense copy
     "stable": [False],
+    "refuses": NO_ANSWER,
     "also_try": {"dtypes": ALL_DTYPES},
     "ops": {
         "topk": {

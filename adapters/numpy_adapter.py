@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from .vocabulary import ALL_DTYPES, ALL_RANKS, source
+from .vocabulary import ALL_DTYPES, ALL_RANKS, NO_ANSWER, source
 
 VERSION = np.__version__
 
@@ -27,6 +27,7 @@ CONTRACT = {
     "dtypes": [name for name in ALL_DTYPES if name != "bfloat16"],
     "axis_none": True,
     "directions": ["ascending"],
+    "refuses": NO_ANSWER,
     "also_try": {"dtypes": ALL_DTYPES, "ranks": ALL_RANKS},
     "ops": {
         "sort": {

@@ -7,7 +7,7 @@ from typing import Any
 import onnx
 from onnxruntime.capi import _pybind_state
 
-from .vocabulary import ALL_DTYPES, EXTREMES, kernel_dtypes, sources
+from .vocabulary import ALL_DTYPES, EXTREMES, NO_ANSWER, kernel_dtypes, sources
 
 _KERNELS = [kernel for kernel in _pybind_state.get_all_opkernel_def() if not kernel.domain]
 _NEWEST = min(onnx.defs.onnx_opset_version(), max(kernel.version_range[0] for kernel in _KERNELS))
@@ -79,5 +79,5 @@ def contract(provider: str) -> dict[str, Any]:
         "index_dtype": "int64",
         "layouts": ["contiguous", "offset"],  # anything else is copied on the way in
         "also_try": {"dtypes": ALL_DTYPES, "k": {"min": 0}, "empty": True},
-        "ops": {"topk": {**top_k, "k": {"min": 1}}, **extremes},
+        "ops": {"topk": {**top_k, "k": {"min": 1}, "refuses": NO_ANSWER}, **extremes},
     }

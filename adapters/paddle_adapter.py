@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import paddle
 
-from .vocabulary import ALL_RANKS, EXTREMES, FLOATS, SIGNED, kernel_dtypes, sources
+from .vocabulary import ALL_RANKS, EXTREMES, FLOATS, NO_ANSWER, SIGNED, kernel_dtypes, sources
 
 paddle.set_device("cpu")
 
@@ -34,6 +34,7 @@ _TAKES_K = {"k": {"min": 1}, "options": {"k_from": ["int", "tensor"]}}
 CONTRACT = {
     "index_dtype": "int64",
     "layouts": ["contiguous"],  # a tensor is always a dense copy
+    "refuses": NO_ANSWER,
     # Paddle reads NumPy's uint16 as bfloat16, and has no wider unsigned type.
     "also_try": {"dtypes": ["bool", "uint8", *SIGNED, *FLOATS], "ranks": ALL_RANKS, "k": {}},
     "ops": {

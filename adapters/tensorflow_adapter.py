@@ -8,7 +8,7 @@ from typing import Any
 import tensorflow as tf
 from tensorflow.python.framework import kernels
 
-from .vocabulary import ALL_DTYPES, kernel_dtypes, sources
+from .vocabulary import ALL_DTYPES, NO_ANSWER, kernel_dtypes, sources
 
 VERSION = tf.__version__
 tf.config.set_visible_devices([], "GPU")
@@ -33,6 +33,7 @@ _TOP_K = {
     "axes": "last",
     "directions": ["largest"],
     "ties": "lower-index-first",
+    "refuses": NO_ANSWER,
     "options": (
         {"index_dtype": ["int32", "int64", "int16"], "k_dtype": ["int", "int16", "int32", "int64"]}
         if "index_type" in inspect.signature(tf.math.top_k).parameters

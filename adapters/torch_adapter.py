@@ -6,7 +6,7 @@ from typing import Any
 
 import torch
 
-from .vocabulary import ALL_DTYPES, ALL_RANKS, EXTREMES, FLOATS, SIGNED, source, sources
+from .vocabulary import ALL_DTYPES, ALL_RANKS, EXTREMES, FLOATS, NO_ANSWER, SIGNED, source, sources
 
 VERSION = str(torch.__version__)
 THREADS = torch.get_num_threads()
@@ -39,6 +39,7 @@ CONTRACT: dict[str, Any] = {
     "index_dtype": "int64",
     # torch has no negative strides.
     "layouts": ["contiguous", "offset", "permuted", "stepped", "broadcast"],
+    "refuses": NO_ANSWER,
     "also_try": {"dtypes": ALL_DTYPES, "ranks": ALL_RANKS},
     "ops": {
         **{op: {"sources": _TOPK} for op in ("topk", "topk_grad")},

@@ -10,6 +10,8 @@ INTEGERS = [*SIGNED, "uint8", "uint16", "uint32", "uint64"]
 FLOATS = ["float16", "bfloat16", "float32", "float64"]
 ALL_DTYPES = ["bool", *INTEGERS, *FLOATS]
 ALL_RANKS = {"min": 0, "max": 8}
+NO_ANSWER = ["k-above-n"]
+"""Calls that must be refused even where the docs are silent, as any result would be made up."""
 
 
 def source(says: str, url: str) -> dict[str, str]:

@@ -53,7 +53,8 @@ class RunState:
             hits.get(key, Counter())[dtype] += count
         records = []
         for key, finding in self.ledger.findings.items():
-            record = finding.as_record(hits[key]) | {"failures": hits[key].total()}
+            record = finding.as_record(hits[key])
+            record["failures"] = hits[key].total()
             if self.baseline is not None:
                 record |= standing(self.baseline, finding, record["dtypes"], self.targets[key[0]])
             records.append(record)

@@ -17,6 +17,9 @@ def spoil(case: Case, domain: Domain, rng: Random) -> Case:
         beyond = rng.choice((1, 1, 2, 100))
         k = {"k-above-n": case.length + beyond, "k-negative": -beyond, "k-zero": 0}[kind]
         spoilt = case._replace(call=call._replace(k=k))
+        if kind == "k-above-n" and case.dim is not None and rng.random() < 0.1:
+            # Kernels often return early on an empty input, before they look at k.
+            spoilt = Case(x.take([], case.dim), call._replace(k=beyond))
     elif kind == "axis":
         spoilt = case._replace(call=call._replace(axis=rng.choice((x.ndim, -x.ndim - 1))))
     elif kind == "dtype":

@@ -6,7 +6,7 @@ from ..judge.ranking import FREE_NANS
 from .sighting import Sighting
 
 _KERNEL_RULES = "docs/kernels.md"
-_TOPICS = {"ties": "ties", "nan": "nan", "accepts": "refuses"}
+_TOPICS = {"ties": "ties", "nan": "nan"}
 _TOPICS |= dict.fromkeys(("raises", "crash", "timeout"), "inputs")
 
 
@@ -14,7 +14,7 @@ def broken_promise(sighting: Sighting, terms: Terms) -> dict[str, str]:
     """Its `kind` (explicit or implied), what it `says`, and the `url` where it stands."""
     case, _, verdict = sighting.trial
     rule, needs = verdict.rule, sighting.trigger.needs
-    topic = _TOPICS.get(rule, "result")
+    topic = "refuses" if terms.domain.refusal_due(case) else _TOPICS.get(rule, "result")
     if "narrow_index" in terms.sources and not fits(terms.index_dtype_of(case), case.length - 1):
         return {"kind": "explicit", **terms.sources["narrow_index"]._asdict()}
     source = terms.sources.get(topic) or terms.sources.get("result")
@@ -24,13 +24,16 @@ def broken_promise(sighting: Sighting, terms: Terms) -> dict[str, str]:
         says = "The op returns new arrays."
         implied = "It is not documented to change its input." if source else ""
         says = says if source else "A kernel must not change its input."
+    elif topic == "refuses":
+        silent = source and topic not in terms.sources
+        implied = "A call that has no such answer is expected to raise an error." if silent else ""
     elif "nan" in needs and terms.order.nan in FREE_NANS:
         implied = (
             "Nothing is said of NaN, so it may stand anywhere, but that holds for the numbers."
         )
     elif "subnormal" in needs and terms.order.subnormals == "kept" and source:
         implied = "Nothing is said of subnormals, so they are numbers like any other."
-    elif rule != "accepts" and not terms.must_answer(case):
+    elif not terms.must_answer(case):
         implied = "This call may be refused, but once accepted it must be answered rightly."
     elif source and case.op.is_gradient:
         implied = "The op has a gradient, which must follow from that."
