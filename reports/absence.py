@@ -5,13 +5,13 @@ from datetime import datetime
 
 import pandas as pd
 
+from ..harness.machine import machine_kind
 from ..suites.profiles import BANDS, PROFILES
 from .snapshot import Record, Snapshot
 
 # How many failures a run must have been due before having none counts as a fix. Chance alone
 # gives none of 5 less than once in a hundred. A release seldom mends itself, so it needs more.
 _DUE_IF_CHANGED, _DUE_IF_SAME = 5, 20
-_HARDWARE = ("system", "architecture", "cpu_features")
 
 
 @dataclass
@@ -43,7 +43,7 @@ class Held:
             failures += self.target["verdicts"].get("not-run", 0)
         tried = _per_cell(target, "unsupported", "not-run")
         self.due += failures * tried / max(_per_cell(self.target, "unsupported"), 1e-9)
-        same = not target["kernel_file"] and target["version"] == self.target["version"]
+        same = target["revision"] == self.target["revision"]
         if self.due < (_DUE_IF_SAME if same else _DUE_IF_CHANGED):
             return "it is too rare for its absence to prove a fix"
         return None
@@ -56,8 +56,8 @@ class Held:
         dtypes = [name for name in finding["dtypes"] if name in target["dtypes"].get(op, ())]
         if not dtypes:
             return f"{op} was not tested on its dtypes"
-        if not run.record["complete"]:
-            return "the run did not finish"
+        if not target["finished"] or run.record["ending"] == "fail-fast":
+            return "the run did not finish this target"
         largest = _largest(run, target)
         if cells is not None:
             largest = max(cells.loc[(target["name"], op, name), "max_elements"] for name in dtypes)
@@ -65,15 +65,16 @@ class Held:
             return f"no {op} of its dtypes and size was judged"
         if target["unreduced"]:
             return "some failures were left unexplained"
-        before, now = self.run.record["machine"], run.record["machine"]
-        if any(before[key] != now[key] for key in _HARDWARE):
+        before, now = finding.get("machine", self.run.record["machine"]), run.record["machine"]
+        if machine_kind(before) != machine_kind(now):
             return "the run was on another kind of machine"
         return None
 
     def _same_cases(self, run: Snapshot, target: Record) -> bool:
         before, now = self.run.record, run.record
         return (
-            all(before.get(key) == now.get(key) for key in ("seed", "plan", "shard"))
+            all(before[key] == now[key] for key in ("seed", "plan", "shard"))
+            and now["complete"]
             and self.finding["nature"] == "steady"
             and self.target["dtypes"] == target["dtypes"]
             and self.target["planned"] == target["planned"]

@@ -55,6 +55,12 @@ class Observed:
     def broken(self) -> bool:
         return any(seen["broken"] for seen in self.record["seen"])
 
+    @property
+    def leading(self) -> str:
+        """The reading to show where there is room for one: a broken one, or the commonest."""
+        readings, broken = self.readings, {s["saw"] for s in self.record["seen"] if s["broken"]}
+        return max(readings, key=lambda words: (words in broken, len(readings[words])))
+
     def beside(self, other: "Observed") -> list[tuple[Seen, Seen]]:
         """The observations of both, at each size that both have."""
         theirs = {seen["step"]: seen for seen in other.record["seen"]}

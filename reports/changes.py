@@ -9,7 +9,7 @@ import pandas as pd
 from ..harness.behaviours.probes import Probe
 from .absence import Held
 from .behaviours import at_sizes, title_of
-from .snapshot import Readings, Record, Snapshot, family
+from .snapshot import Readings, Record, Snapshot
 
 KINDS = {
     "new": "New",
@@ -75,7 +75,7 @@ class Ledger:
         kin = [
             line
             for line in self.lines
-            if family(line.target) == family(target)
+            if line.target["family"] == target["family"]
             and (line.target["name"] == target["name"] or line.target["name"] not in names)
         ]
         if not kin:
@@ -126,8 +126,8 @@ def _finding_changes(
             yield about("new", finding, again + finding["trigger"])
         elif dtypes := _new_dtypes(before, finding):
             yield about("spread", finding, f"now on {', '.join(dtypes)} too")
-        elif finding.get("news") and finding["news"] != before.finding.get("news"):
-            yield about("spread", finding, finding["news"])
+        elif finding.get("status") == "spread" and before.finding.get("status") == "known":
+            yield about("spread", finding, finding.get("news", ""))
         elif finding["trigger"] != before.finding["trigger"]:
             yield about(
                 "changed", finding, f"{finding['trigger']}; was: {before.finding['trigger']}"

@@ -11,29 +11,42 @@ def is_news(finding: dict[str, Any]) -> bool:
     return finding.get("status") != "known"
 
 
+def by_importance(findings: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """News first. Findings that look like one cause stay together, the plainest leading."""
+    return sorted(
+        findings, key=lambda f: (not is_news(f), f["target"], f["cause"], f["id"] != f["cause"])
+    )
+
+
 def from_baseline(run: StoredRun, key: str) -> list[dict[str, Any]]:
-    """The `fixed`, `unconfirmed` or `refused` entries. There are none without a baseline."""
-    return (run.record.get("baseline") or {}).get(key, [])
+    """The `fixed` or `unconfirmed` entries. There are none without a baseline."""
+    return (run.record["baseline"] or {}).get(key, [])
 
 
 def headline(run: StoredRun) -> str:
-    if run.record.get("baseline") is None:
+    if run.record["baseline"] is None:
         return count(len(run.findings), "finding") if run.findings else "No findings"
-    statuses = [finding.get("status") for finding in run.findings]
+    spread = sum(finding.get("status") == "spread" for finding in run.news)
     parts = {
-        count(statuses.count("new"), "new finding"): statuses.count("new"),
-        f"{statuses.count('spread')} spread": statuses.count("spread"),
+        count(len(run.news) - spread, "new finding"): len(run.news) - spread,
+        f"{spread} spread": spread,
+        f"{count(len(run.refused), 'call')} now refused": len(run.refused),
     }
-    refused = len(from_baseline(run, "refused"))
-    parts[f"{count(refused, 'call')} now refused"] = refused
     return ", ".join(words for words, number in parts.items() if number) or "Nothing new"
+
+
+def problems(run: StoredRun) -> list[str]:
+    """Why the run did not do its job, in words that do not say where its folder is."""
+    if run.record["ending"] == "interrupted":
+        return ["the run was interrupted, and holds only what was finished."]
+    return run.problems
 
 
 def caveats(run: StoredRun) -> list[str]:
     """Why the run says less than a whole one would."""
-    notes = [f"Problem: {problem}" for problem in run.problems]
+    notes = [f"Incomplete: {problem}" for problem in problems(run)]
     if run.record["ending"] == "fail-fast":
         notes.append("The run stopped at its first finding.")
-    if shard := run.record.get("shard"):
+    if shard := run.record["shard"]:
         notes.append(f"This is only shard {shard[0]} of {shard[1]}.")
     return notes

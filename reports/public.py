@@ -38,7 +38,7 @@ def scrubbed(run: StoredRun) -> StoredRun:
             for behaviour in target["behaviours"]:
                 _scrub(behaviour, "url")
     for finding in run.findings:
-        _scrub(finding, "reason", "link")
+        _scrub(finding, "reason", "link", "news")
         if finding["target"] in kernels:
             _scrub(finding["promise"], "says", "url")
     return run
@@ -46,5 +46,9 @@ def scrubbed(run: StoredRun) -> StoredRun:
 
 def _scrub(record: dict[str, Any], *keys: str) -> None:
     for key in keys:
-        if record.get(key) and not is_web(record[key]):
-            record[key] = scrub(record[key], _LONGEST)
+        if record.get(key):
+            record[key] = scrubbed_text(record[key])
+
+
+def scrubbed_text(text: str) -> str:
+    return text if is_web(text) else scrub(text, _LONGEST)

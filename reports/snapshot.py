@@ -28,7 +28,7 @@ class Snapshot:
         return [finding for finding in self.findings if finding["target"] == target["name"]]
 
     def baseline(self, key: str) -> list[Record]:
-        return (self.record.get("baseline") or {}).get(key, [])
+        return (self.record["baseline"] or {}).get(key, [])
 
 
 def snapshot(run: StoredRun) -> Snapshot:
@@ -39,15 +39,13 @@ def snapshot(run: StoredRun) -> Snapshot:
     return Snapshot(
         began,
         _without(run.record, "targets", "findings"),
-        [_without(target, "contract", "behaviours") for target in run.targets],
-        [_without(finding, "picture", "calls") for finding in run.findings],
+        [
+            _without(target, "contract", "behaviours", "answered", "recalled")
+            for target in run.targets
+        ],
+        [_without(finding, "picture", "calls", "seen") for finding in run.findings],
         {target["name"]: _readings(target) for target in run.targets},
     )
-
-
-def family(target: Record) -> str:
-    """The name without its release."""
-    return target["name"] if target["kernel_file"] else target["name"].partition("@")[0]
 
 
 def _without(record: Record, *keys: str) -> Record:

@@ -17,7 +17,7 @@ from ..trials import Bench
 from .answer import Answer
 from .edges import RAISES, edge_case, promised_at_edge, read_edge
 from .probes import PROBES, SIZES, Probe, filled
-from .record import Behaviour
+from .record import TOO_LARGE, Behaviour
 from .topics import TOPICS
 
 _HANG_SECONDS = 1.0
@@ -111,7 +111,7 @@ class _Observer:
     def _call(self, cases: list[Case]) -> list[Reply]:
         pace, left = self.bench.pace, self.deadline - time.monotonic()
         if cases[0].x.size > self.max_elements:
-            raise _Unseen("beyond --max-elements")
+            raise _Unseen(TOO_LARGE)
         if len(cases) * pace.expected(cases[0]) >= left:
             raise _Unseen("out of time")
         limit = min(pace.brief_limit(cases[0], _HANG_SECONDS), max(left, _HANG_SECONDS))

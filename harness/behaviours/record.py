@@ -2,6 +2,9 @@
 
 from typing_extensions import TypedDict
 
+TOO_LARGE = "beyond --max-elements"
+"""The one reason for not observing a size that holds for a whole run."""
+
 
 class Seen(TypedDict):
     """What was observed at one size, with one of the calls as an example."""

@@ -46,7 +46,12 @@ class Topic(NamedTuple):
 
 
 def _spread(blank: Case, number: int, random: RandomState) -> Array:
-    return random.permutation(blank.length) * min(blank.length, 120) // blank.length + 1.0
+    """Distinct values. A narrow dtype has too few, so there the ties are kept from both ends."""
+    n = blank.length
+    ranks = random.permutation(n) + 1.0
+    if blank.x.itemsize >= 4 or n <= 120:
+        return ranks
+    return np.interp(ranks, [0, 40, n - 40, n], [0, 40, 80, 120]).round()
 
 
 def _tied(blank: Case, number: int, random: RandomState) -> Array:

@@ -3,7 +3,7 @@
 import numpy as np
 from typing_extensions import TypedDict
 
-from ...reference_impl.dtypes import NAME_OF, Array
+from ...reference_impl.dtypes import Array
 from ...reference_impl.keys import order_keys
 from ..contract import Terms
 from ..trials import Trial
@@ -44,31 +44,45 @@ def picture(trial: Trial, terms: Terms) -> Picture:
     if case.x.size == 0:
         return {}
     if terms.domain.refusal_due(case):  # its axis may not exist
-        return {"row": 0, "rows": 1, "strips": [_strip("x", case.x.reshape(-1), {}, True)]}
+        return {"row": 0, "rows": 1, "strips": _unmarked(case.x.reshape(-1))}
     x = case.matrix()[row]
     if reply.status != "ok" or rule in _UNDRAWABLE:
-        return {"row": row, "rows": case.rows, "strips": [_strip("x", x, {}, True)]}
+        return {"row": row, "rows": case.rows, "strips": _unmarked(x)}
     due = due_outputs(case, terms, row)
     got = {k: case.to_rows(o, len(due[k]))[row] for k, o in zip(terms.outputs, reply.outputs)}
     fault = blame(trial, terms, got, due)
-    strips = [_strip("x", x, {"missed": fault.missed, "wrong": fault.wrong}, True)]
+    # Where only the order is wrong, another choice than the due one was a free one.
+    missed = {} if rule == "order" and "gradient" not in got else {"missed": fault.missed}
+    marks = {**missed, "wrong": fault.wrong}
+    values = [each["values"].astype(x.dtype) for each in (got, due) if "values" in each]
+    drawn = [x[_shown(x, *marks.values())], *(v[_shown(v, fault.places)] for v in values)]
+    scale = np.concatenate(drawn)
+    strips = [_strip("x", x, marks, scale)]
     for kind in got:
-        bars = kind == "values"
+        bars = scale if kind == "values" else None
         strips.append(_strip(f"{kind} got", got[kind], {"wrong": fault.places}, bars))
         strips.append(_strip(f"{kind} due", due[kind], {}, bars, fault.places))
     return {"row": row, "rows": case.rows, "strips": strips}
 
 
-def _strip(
-    label: str, row: Array, marks: dict[str, Array], bars: bool, around: Array | None = None
-) -> Strip:
-    centres = [*marks.values(), *([] if around is None else [around])]
+def _unmarked(x: Array) -> list[Strip]:
+    return [_strip("x", x, {}, x[_shown(x)])]
+
+
+def _shown(row: Array, *centres: Array) -> Array:
     near = [int(at) + step for some in centres for at in some[:_MARKS_SHOWN] for step in (-1, 0, 1)]
     ends = [*range(3 if near else 12), len(row) - 2, len(row) - 1]
     shown = range(len(row)) if len(row) <= _WHOLE_UP_TO else sorted({*near, *ends})
-    places = np.array([at for at in shown if 0 <= at < len(row)], np.int64)
+    return np.array([at for at in shown if 0 <= at < len(row)], np.int64)
+
+
+def _strip(
+    label: str, row: Array, marks: dict[str, Array], scale: Array | None, *around: Array
+) -> Strip:
+    """`scale` holds every value that gets a bar in the picture, if this row's do."""
+    places = _shown(row, *marks.values(), *around)
     values = row[places]
-    heights = _heights(values) if bars and row.dtype in NAME_OF else [None] * len(places)
+    heights = [None] * len(places) if scale is None else _heights(values.astype(scale.dtype), scale)
     mark_at = {
         int(at): mark for mark, some in marks.items() for at in places[np.isin(places, some)]
     }
@@ -80,11 +94,10 @@ def _strip(
     return {"label": label, "length": len(row), "marked": marked, "cells": cells}
 
 
-def _heights(values: Array) -> list[float | None]:
+def _heights(values: Array, scale: Array) -> list[float | None]:
     with np.errstate(invalid="ignore"):
-        nans = np.isnan(values.astype(np.float64))
-    keys = order_keys(values)
-    levels = np.unique(keys[~nans])
+        nans, off_scale = (np.isnan(each.astype(np.float64)) for each in (values, scale))
+    keys, levels = order_keys(values), np.unique(order_keys(scale)[~off_scale])
     return [
         None if nan else round((int(levels.searchsorted(key)) + 1) / len(levels), 2)
         for key, nan in zip(keys, nans)

@@ -6,7 +6,7 @@ from xml.etree.ElementTree import Element, SubElement, tostring
 from ...harness.stored_run import StoredRun
 from ...harness.text import printable
 from ..lines import count
-from ..news import from_baseline, is_news
+from ..news import is_news
 from ..public import slug
 
 OVERALL = "badges/tiebreak.svg"
@@ -19,7 +19,7 @@ def badge_path(name: str) -> str:
 
 
 def badges(run: StoredRun) -> dict[str, str]:
-    refused, whole = from_baseline(run, "refused"), run.record["complete"]
+    refused, whole = run.refused, run.record["complete"]
     files = {OVERALL: _svg("tiebreak", *_status(run.findings, refused, whole and not run.problems))}
     for target in run.targets:
         name = target["name"]

@@ -8,7 +8,7 @@ import pandas as pd
 
 from ...harness.text import printable
 from ..lines import count, shown
-from ..news import from_baseline, is_news
+from ..news import is_news, problems
 from ..tables import Tables
 
 _TOTALS = {"failures": "failure", "errors": "error", "skipped": "skipped"}
@@ -25,8 +25,8 @@ class _Test(NamedTuple):
 def junit(tables: Tables) -> str:
     run, root = tables.run, Element("testsuites", name="tiebreak")
     for target in run.targets:
-        _add_suite(root, target["name"], list(_tests(tables, target)), target["seconds"] or 0)
-    whole = [_Test(f"problem {n}", "error", words) for n, words in enumerate(run.problems, 1)]
+        _add_suite(root, target["name"], list(_tests(tables, target)), target["seconds"])
+    whole = [_Test(f"problem {n}", "error", words) for n, words in enumerate(problems(run), 1)]
     whole += [
         _Test(s["name"], "skipped", s["reason"]) for s in run.record["skipped"] if not s["error"]
     ]
@@ -41,9 +41,11 @@ def _tests(tables: Tables, target: dict[str, Any]) -> Iterator[_Test]:
     name, cells = target["name"], tables.cells.reset_index()
     findings = [finding for finding in tables.run.findings if finding["target"] == name]
     yield from map(_of_finding, findings)
-    for entry in from_baseline(tables.run, "refused"):
+    for entry in tables.run.refused:
         if entry["target"] == name:
-            yield _Test(entry["call"], "failure", "This call used to work, and is now refused.")
+            yield _Test(
+                f"{entry['dtype']} {entry['call']}", "failure", f"Now refused: {entry['why']}"
+            )
     for op in target["dtypes"]:
         if not any(finding["op"] == op for finding in findings):
             yield _of_op(op, cells[(cells["target"] == name) & (cells["op"] == op)])
@@ -62,7 +64,7 @@ def _of_finding(finding: dict[str, Any]) -> _Test:
     if not is_news(finding):
         return _Test(name, "skipped", f"Known: {finding.get('reason') or finding['summary']}")
     facts = {
-        **({"spread": finding["news"]} if finding.get("news") else {}),
+        **({"news": finding["news"]} if finding.get("news") else {}),
         "when": finding["trigger"],
         **shown(finding),
         "promise": f"({promise['kind']}) {promise['says']} {promise['url']}",

@@ -48,8 +48,8 @@ def job_summary(history: History) -> str:
 
 def _news(run: StoredRun) -> Iterator[str]:
     sections = {
-        "Findings": [_in_full(finding) for finding in run.findings if is_news(finding)],
-        "Now refused": [code(f"{e['target']} {e['call']}") for e in from_baseline(run, "refused")],
+        "Findings": [_in_full(finding) for finding in run.news],
+        "Now refused": [code("{target} {dtype} {call}: {why}".format(**e)) for e in run.refused],
         **{title: [*map(_title, from_baseline(run, k))] for k, title in _FROM_BASELINE.items()},
     }
     for title, items in sections.items():
@@ -62,7 +62,7 @@ def _title(finding: dict[str, Any]) -> str:
 
 
 def _in_full(finding: dict[str, Any]) -> str:
-    facts = {"spread": finding.get("news"), "when": finding["trigger"], **shown(finding)}
+    facts = {"news": finding.get("news"), "when": finding["trigger"], **shown(finding)}
     lines = (f"  - {label}: {code(fact)}" for label, fact in facts.items() if fact)
     return "\n".join([f"**{_title(finding)}**", *lines])
 

@@ -9,7 +9,7 @@ from ...harness.errors import TiebreakError
 from ...harness.stored_run import RECORD
 from ..exports import exports
 from ..history import History
-from ..news import caveats, from_baseline, headline, is_news
+from ..news import by_importance, caveats, from_baseline, headline
 from .glance import glances
 from .plots import plots
 from .porting import moves
@@ -70,8 +70,8 @@ class _Pages:
         context = {
             "glances": glances(list(self.views.values()), self.moves),
             "probes": [p for p in PROBES if any(p in v.behaviours for v in self.views.values())],
-            "findings": sorted(run.findings, key=_importance),
-            "refused": from_baseline(run, "refused"),
+            "findings": by_importance(run.findings),
+            "refused": run.refused,
             "settled": {key: from_baseline(run, key) for key in ("fixed", "unconfirmed")},
             "lines": [(line, plots(line, first, last)) for line in history.lines],
         }
@@ -113,9 +113,3 @@ class _Pages:
             yield self._page(
                 finding_file(*key), "finding", **facts, since=since[key], target=target
             )
-
-
-def _importance(finding: dict[str, Any]) -> tuple[Any, ...]:
-    """News first. Findings that look like one cause stay together, the plainest leading."""
-    lead = finding["id"] == finding["cause"]
-    return not is_news(finding), finding["target"], finding["cause"], not lead

@@ -6,6 +6,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from ...harness.behaviours.probes import SIZES
+from ...harness.behaviours.record import TOO_LARGE
 from ...harness.text import printable
 from ..behaviours import SUBJECTS, at_sizes, title_of
 from ..cells import STATES
@@ -70,4 +71,5 @@ def environment() -> Environment:
     made.globals |= {helper.__name__: helper for helper in helpers}
     made.globals |= {"STATES": STATES, "GLYPHS": GLYPHS, "KINDS": KINDS, "SUBJECTS": SUBJECTS}
     made.globals |= {"WIDTH": WIDTH, "HEIGHT": HEIGHT, "SIZES": SIZES, "FREEDOMS": FREEDOMS}
+    made.globals["TOO_LARGE"] = TOO_LARGE
     return made

@@ -8,6 +8,7 @@ from ...reference_impl.ops import OPS
 from ..behaviours import Observed, observed
 from ..cells import STATES
 from ..coverage import coverage
+from ..news import by_importance
 from ..tables import Tables
 
 Record = dict[str, Any]
@@ -51,7 +52,7 @@ def target_views(tables: Tables) -> list[TargetView]:
             [op for op in OPS if op in target["dtypes"]],
             cells[target["name"]],
             observed(target),
-            [finding for finding in run.findings if finding["target"] == target["name"]],
+            by_importance([f for f in run.findings if f["target"] == target["name"]]),
             {str(column): value for column, value in covered.loc[target["name"]].items()},
         )
         for target in run.targets
