@@ -57,11 +57,12 @@ def grow(real: Path, out: Path, checks: int) -> None:
 
 def repeated(table: pa.Table, name: str, repeat: int) -> pa.Table:
     mask = np.uint64(repeat * 0x9E3779B97F4A7C15 % 2**64)
+    opening = f'{{"copy": "{name} {repeat}", '
     columns = dict(zip(table.column_names, table.columns)) | {
         "target": pa.repeat(name, len(table)),
         "case": table["case"].to_numpy() ^ mask,
         "call": table["call"].to_numpy() ^ mask,
-        "example": pc.replace_substring(table["example"], "{", f'{{"copy": "{name} {repeat}", ', 1),
+        "example": pc.replace_substring(table["example"], "{", opening, max_replacements=1),
     }
     return pa.table(columns, schema=SCHEMA)
 

@@ -21,28 +21,27 @@ STATES = {
 """Each state in words, the gravest first."""
 _KEYS = ["target", "op", "dtype"]
 _COUNTS = ["checks", *VERDICTS, "max_length", "max_k", "max_elements"]
+_SIZES = ["length", "k", "elements"]
+_PIECE = 1 << 18
 
 
 def cells(run: StoredRun, results: pd.DataFrame) -> pd.DataFrame:
     """Every target crossed with every op and dtype that any of them has."""
-    verdicts = results.groupby([*_KEYS, "verdict"], observed=True).size().unstack(fill_value=0)
-    judged = results.loc[results["check"], [*_KEYS, "length", "rows", "k"]]
+    tally = _tally(results)
+    verdicts = (
+        tally.groupby([*_KEYS, "verdict"], observed=True)["cases"].sum().unstack(fill_value=0)
+    )
     reach = (
-        judged.assign(elements=judged["length"] * judged["rows"])
+        tally[tally["check"]]
         .groupby(_KEYS, observed=True)
-        .agg(
-            checks=("k", "size"),
-            max_length=("length", "max"),
-            max_k=("k", "max"),
-            max_elements=("elements", "max"),
-        )
+        .agg(checks=("cases", "sum"), **{f"max_{name}": (name, "max") for name in _SIZES})
     )
     counted: dict[Any, dict[Any, Any]] = defaultdict(lambda: dict.fromkeys(_COUNTS, 0))
     for table in (verdicts, reach):
         for key, counts in table.to_dict("index").items():
             counted[key] |= counts
     ways = defaultdict(list)
-    diverging = results.loc[results["verdict"] == "divergence", [*_KEYS, "rule"]]
+    diverging = tally[tally["verdict"] == "divergence"]
     for *place, rule in diverging.groupby([*_KEYS, "rule"], observed=True).size().index:
         ways[tuple(place)].append(rule)
     found = defaultdict(list)
@@ -68,6 +67,18 @@ def cells(run: StoredRun, results: pd.DataFrame) -> pd.DataFrame:
         rows.append([*key, state, *numbers, sorted(ways[key]), found[key]])
     columns = [*_KEYS, "state", *_COUNTS, "ways", "findings"]
     return pd.DataFrame(rows, columns=columns).set_index(_KEYS)
+
+
+def _tally(results: pd.DataFrame) -> pd.DataFrame:
+    """The cases and greatest sizes of each outcome. Grouping takes memory, so it goes in pieces."""
+    pieces = []
+    for start in range(0, max(len(results), 1), _PIECE):
+        piece = results.iloc[start : start + _PIECE]
+        groups = piece.assign(elements=piece["length"] * piece["rows"]).groupby(
+            [*_KEYS, "verdict", "rule", "check"], observed=True, dropna=False
+        )
+        pieces.append(groups[_SIZES].max().assign(cases=groups.size()).reset_index())
+    return pd.concat(pieces, ignore_index=True)
 
 
 def _state(counts: dict[str, int], findings: list[str]) -> str | None:

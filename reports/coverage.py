@@ -7,10 +7,15 @@ import pandas as pd
 from ..suites.profiles import BANDS
 from .tables import Tables
 
+_COLUMNS = [
+    *("target", "op", "dtype", "band", "layout", "verdict", "rule", "check"),
+    *("length", "rows", "k", "rank"),
+]
+
 
 def coverage(tables: Tables) -> pd.DataFrame:
     """One row for each target. A combination is an op, a dtype and a band of sizes."""
-    results = tables.results
+    results = tables.results[_COLUMNS]
     rows = [
         _of(target, results[results["target"] == target["name"]]) for target in tables.run.targets
     ]
@@ -23,11 +28,12 @@ def sizes(band: str) -> str:
 
 
 def _of(target: dict[str, Any], results: pd.DataFrame) -> dict[str, Any]:
-    tried = results[results["verdict"] != "not-run"]
-    judged = results[results["check"]]
+    tried = results.loc[results["verdict"] != "not-run", ["op", "dtype", "band", "layout"]]
+    tried = tried.drop_duplicates()
+    judged = results.loc[results["check"], ["length", "rows", "k", "rank"]]
     bands = list(target["planned"])
     wanted = {(op, dtype) for op, dtypes in target["dtypes"].items() for dtype in dtypes}
-    combinations = set(tried[["op", "dtype", "band"]].drop_duplicates().itertuples(False, None))
+    combinations = set(tried[["op", "dtype", "band"]].itertuples(False, None))
     missed = {(op, dtype, band) for op, dtype in wanted for band in bands} - combinations
     reached = {(op, dtype) for op, dtype, _ in combinations}
     planned = None if None in target["planned"].values() else sum(target["planned"].values())
@@ -44,12 +50,8 @@ def _of(target: dict[str, Any], results: pd.DataFrame) -> dict[str, Any]:
         "combinations": len(wanted) * len(bands),
         "missed_combinations": sorted(missed),
         "missed": [
-            *(sizes(band) for band in bands if band not in set(tried["band"].unique())),
-            *(
-                f"{kind} layout"
-                for kind in target["layouts"]
-                if kind not in set(tried["layout"].unique())
-            ),
+            *(sizes(band) for band in bands if band not in set(tried["band"])),
+            *(f"{kind} layout" for kind in target["layouts"] if kind not in set(tried["layout"])),
             *(f"{op} of {dtype}" for op, dtype in sorted(wanted - reached)),
         ],
     }

@@ -12,7 +12,7 @@ from ..harness.stored_run import RECORD, RESULTS, open_run
 from .changes import Change, Ledger, Line, in_order
 from .public import scrubbed
 from .snapshot import Snapshot, snapshot
-from .tables import Tables
+from .tables import REPORTED, Tables
 
 _FEWEST_REFUSALS = 8
 """With fewer, a run may have met only the shapes or arguments that were always refused."""
@@ -47,7 +47,7 @@ def diff(old: Path, new: Path) -> History:
 
 def _in_turn(runs: list[tuple[Path, Snapshot]]) -> History:
     *earlier, (folder, last) = runs
-    latest, ledger = Tables(scrubbed(open_run(folder))), Ledger()
+    latest, ledger = Tables(scrubbed(open_run(folder)), REPORTED), Ledger()
     _check_counts(latest)
     for other, _ in earlier:
         if (other / RESULTS).exists():  # not needed, but damage is told wherever it is

@@ -44,7 +44,7 @@ def problems(run: StoredRun) -> list[str]:
 
 def caveats(run: StoredRun) -> list[str]:
     """Why the run says less than a whole one would."""
-    notes = [f"Incomplete: {problem}" for problem in problems(run)]
+    notes = [f"This run is not whole: {problem}" for problem in problems(run)]
     if run.record["ending"] == "fail-fast":
         notes.append("The run stopped at its first finding.")
     if shard := run.record["shard"]:

@@ -1,11 +1,13 @@
 """A stored run as pandas tables."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
 import pandas as pd
+import pyarrow as pa
 
 from ..harness.errors import TiebreakError
 from ..harness.results_file import read_results
@@ -13,6 +15,11 @@ from ..harness.stored_run import RESULTS, StoredRun, open_run
 from .cells import VERDICTS, cells
 from .pairs import Pairs, compare
 
+REPORTED = (
+    *("target", "band", "case", "op", "dtype", "rank", "length", "rows", "k", "layout"),
+    *("verdict", "rule", "answer", "example", "finding", "check"),
+)
+"""The columns of `results` that the other tables are made from."""
 _FINDING_COLUMNS = [
     *("id", "cause", "target", "op", "dtypes", "verdict", "rule", "nature", "trigger", "elements"),
     *("failures", "call", "input", "got", "due", "script"),
@@ -24,11 +31,16 @@ _SEEN_COLUMNS = ["n", "k", "saw", "broken", "call", "input", "got"]
 @dataclass(frozen=True)
 class Tables:
     run: StoredRun
+    columns: Sequence[str] | None = None
+    """Those of `results` to read, if not all."""
 
     @cached_property
     def results(self) -> pd.DataFrame:
         """One row for each case that a target reached."""
-        return read_results(self.run.folder).to_pandas(split_blocks=True, self_destruct=True)
+        table = read_results(self.run.folder, self.columns)
+        results = table.to_pandas(split_blocks=True, self_destruct=True)
+        pa.default_memory_pool().release_unused()  # or it keeps as much again as the table takes
+        return results
 
     @cached_property
     def findings(self) -> pd.DataFrame:
