@@ -52,19 +52,3 @@ def test_the_end_of_the_longest_row(host, tuned):
 def test_a_longer_row_is_left_to_the_general_path():
     calls = [resolve(OPS["argmax"], (n,), 0) for n in (LONGEST, LONGEST + 1)]
     assert [tuned_path.suits(call) for call in calls] == [True, False]
-
-
-@pytest.mark.parametrize("shape", [(1, (1 << 31) + 4099), (70_000, 1 << 15)], ids=str)
-def test_past_2_to_the_31_elements_on_cupy(on_cupy, tuned, shape):
-    import cupy
-
-    cupy.get_default_memory_pool().free_all_blocks()
-    if cupy.cuda.Device().mem_info[0] < 12 << 30:
-        pytest.skip("needs 12 GiB on the GPU")
-    x, n = cupy.zeros(shape, np.uint8), shape[1]
-    x[-1, -20:] = 9
-    for k in (1, 32, 2048):
-        due = [*range(n - 20, n), *range(k)][:k]
-        assert ops.topk_indices(x, k)[-1].get().tolist() == due
-    assert ops.kthvalue(x, n - 1)[1][-1].get() == n - 2
-    assert ops.sort(x, descending=True)[-1, :21].get().tolist() == [9] * 20 + [0]

@@ -6,6 +6,7 @@ from gpu.routes import assert_agrees, make_rows
 from reference.inputs import assert_same
 
 from tiebreak import reference_impl as ops
+from tiebreak.reference_impl.cuda import general
 from tiebreak.reference_impl.cuda.paths import VARIABLE
 from tiebreak.reference_impl.dialects import cann, mxnet, nd4j, nnapi, popart
 from tiebreak.reference_impl.dtypes import DTYPES, FLOATS, NAMES
@@ -28,6 +29,16 @@ def test_forward_ops(place, gpu_path, dtype, axis):
 @pytest.mark.parametrize("index_dtype", ["uint8", "int16", "int32", "uint32", "uint64"])
 def test_index_dtypes(place, gpu_path, index_dtype):
     assert_agrees(place, ops.argsort, make_rows("int8", (2, 256), "ties"), index_dtype=index_dtype)
+
+
+@pytest.mark.parametrize("batch", [1, 100])  # The second leaves one row over.
+def test_the_general_path_in_batches_of_rows(place, monkeypatch, batch):
+    monkeypatch.setenv(VARIABLE, "general")
+    monkeypatch.setattr(general, "BATCH", batch)
+    x = make_rows("float16", (7, 50), "special")
+    for function in (ops.topk, ops.topk_values, ops.topk_indices, ops.kthvalue):
+        for k in (1, 9, 50):
+            assert_agrees(place, function, x, k)
 
 
 def test_empty_and_scalar_inputs(place, gpu_path):
