@@ -1,5 +1,6 @@
 """Each test runs on the host's stand-in, and on CuPy where there is a GPU."""
 
+import importlib
 import os
 import shutil
 from typing import Any, NamedTuple
@@ -8,6 +9,7 @@ import numpy as np
 import pytest
 from gpu.host.arrays import Resident, resident
 from gpu.host.machine import HostGpu
+from support import ROOT
 
 from tiebreak.harness.devices import why_no_gpu
 from tiebreak.reference_impl import set_gpu_path
@@ -77,6 +79,13 @@ def gpu_path(request):
     set_gpu_path(request.param)
     yield request.param
     set_gpu_path(None)
+
+
+@pytest.fixture
+def benchmarks(monkeypatch):
+    """Imports a module of that folder."""
+    monkeypatch.syspath_prepend(ROOT / "benchmarks")
+    return importlib.import_module
 
 
 @pytest.fixture

@@ -15,7 +15,7 @@ TARGET = Path(__file__).parent / "host" / "target.py"
 def test_every_answer_is_the_references(builds, monkeypatch, path):
     monkeypatch.setenv("HOST_BUILDS", str(builds))
     monkeypatch.setenv(VARIABLE, path)
-    outcome = run(TARGET, seed=7, cases=1500, max_elements=1 << 16, time=120, jobs=1)
+    outcome = run(TARGET, seed=7, cases=1500, max_elements=1 << 16, jobs=2)
     assert outcome.findings == []
     verdicts = outcome.tables.results["verdict"]
     assert set(verdicts) == {"pass", "unsupported"}  # The latter for too narrow an index dtype.

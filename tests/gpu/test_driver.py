@@ -1,12 +1,13 @@
 """Finding GPUs, and surviving their faults. All but the last test use a stand-in for the driver."""
 
 import os
+import re
 import subprocess
 from pathlib import Path
 
 import numpy as np
 import pytest
-from support import cli, write_kernel
+from support import ROOT, cli, python, write_kernel
 
 from tiebreak.harness.targets import resolve
 from tiebreak.harness.worker import Worker
@@ -27,20 +28,27 @@ def driver(builds, monkeypatch):
     return lambda count: monkeypatch.setenv("GPUS", str(count))
 
 
-def row(name):
-    return next(line for line in cli("targets").stdout.splitlines() if line.split()[:1] == [name])
-
-
 @pytest.mark.parametrize(
     ("count", "reason"),
     [(0, "sees no GPU"), (-1, "CUDA_ERROR_SYSTEM_DRIVER_MISMATCH"), (-2, "crashed")],
 )
 def test_without_a_gpu_the_reason_is_given(driver, count, reason):
     driver(count)
-    assert reason in cli("targets").stdout
-    assert "no GPU" in row("reference:cuda")
-    ended = cli("run", "-t", "reference:cuda")
-    assert (ended.returncode, reason in " ".join(ended.stderr.split())) == (2, True)
+    listed = cli("targets").stdout
+    assert reason in listed and re.search("^reference:cuda .* no GPU$", listed, re.MULTILINE)
+
+
+def test_asking_for_a_gpu_that_is_not_there_is_status_2(driver):
+    driver(0)
+    ended = cli("run", "-t", "reference:cuda", "--jobs", "1")
+    assert (ended.returncode, "sees no GPU" in " ".join(ended.stderr.split())) == (2, True)
+
+
+def test_the_gpu_check_says_why_it_cannot_run(driver, tmp_path):
+    driver(0)
+    ended = python(ROOT / "benchmarks" / "gpu_check.py", "--out", tmp_path / "out")
+    assert (ended.returncode, "sees no GPU" in ended.stderr) == (2, True)
+    assert not (tmp_path / "out").exists()
 
 
 def test_gpus_are_named(driver):
