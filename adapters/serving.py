@@ -10,6 +10,7 @@ import numpy as np
 
 from . import wire
 from .cuda_driver import exit_if_device_faulted
+from .growth import Growth
 from .memory import place
 
 Functions = dict[str, Callable[..., Any]]
@@ -19,7 +20,7 @@ _NO_BFLOAT16 = "bfloat16 needs ml_dtypes, which this Python lacks"
 
 
 def serve(link: socket.socket, functions: Functions) -> None:
-    read_into = link.makefile("rb").readinto
+    read_into, growth = link.makefile("rb").readinto, Growth()
     while True:
         try:
             batch, arrays = wire.receive(read_into)
@@ -34,7 +35,11 @@ def serve(link: socket.socket, functions: Functions) -> None:
                 arguments.append(arrays[cotangent].copy())
             reply, outputs = _answer(functions[op], x, arguments, options)
             exit_if_device_faulted()
+            if grown := growth.excess(x.size):
+                reply["grown"] = grown
             wire.send(link, reply, outputs)
+            if grown:  # it is about to be replaced
+                break
 
 
 def _answer(

@@ -40,7 +40,7 @@ class Report(NamedTuple):
 WRONG = "selection|order|values|indices|ties|nan"
 SORTS, SPLITS = "(arg)?sort", "(arg)?partition"
 REPORTS = (
-    Report("pytorch/pytorch#73628", "torch@1.10.1", "kthvalue", "crash", "k "),
+    Report("pytorch/pytorch#73628", "torch@1.10.1", "kthvalue", "crash|accepts", "k-above-n"),
     Report("pytorch/pytorch#91420", "torch@1.13.1", SORTS, "crash", "broadcast"),
     Report("pytorch/pytorch#111189", "torch@2.1.0", SORTS, f"crash|{WRONG}", r"\d{5}", "int"),
     Report("pytorch/pytorch#184893", "torch:compile@2.13.0", "argm..", WRONG, "", "bool"),
@@ -52,8 +52,9 @@ REPORTS = (
     Report("jax-ml/jax#40338", "jax@0.4.30", SPLITS, WRONG, "least", "int"),
     Report("ml-explore/mlx#2665", "mlx@0.29.2", SORTS, WRONG, "NaN"),
     Report("ml-explore/mlx#4332", "mlx@0.32.0", SORTS, WRONG, "mapped"),
+    Report("ml-explore/mlx#4113", "mlx@0.32.0", SPLITS, "shape", "mapped"),
     Report("ml-explore/mlx#4114", "mlx@0.32.0", ".*_grad", "raises", "twice"),
-    Report("PaddlePaddle/Paddle#79799", "paddle@3.3.1", "topk", "accepts", "k "),
+    Report("PaddlePaddle/Paddle#79799", "paddle@3.3.1", "topk", "accepts", "k-above-n"),
 )
 
 

@@ -2,6 +2,7 @@
 
 import contextlib
 import io
+import logging
 import os
 import select
 import signal
@@ -31,6 +32,7 @@ from .worker_log import WorkerLog
 LOAD_SECONDS = 300
 _TICK = 0.25
 _BUFFER = 1 << 22
+_log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -82,7 +84,7 @@ class Worker:
         """The ops that the present process has answered."""
         self._log = WorkerLog()
         self._link: socket.socket | None = None
-        self._pid, self._compile_seconds = 0, 0.0
+        self._pid, self._compile_seconds, self._has_grown = 0, 0.0, False
         self._limit: Callable[[], float]
         self.greeting = self._load()
 
@@ -111,14 +113,28 @@ class Worker:
         """
         self._compile_seconds = compiling
         replies: list[Reply] = []
+        while len(replies) < len(cases):
+            replies += self._call_one_process(cases[len(replies) :], limit)
+            if replies[-1].status in ("crash", "timeout"):
+                break
+        return replies
+
+    def _call_one_process(
+        self, cases: Sequence[Case], limit: Callable[[Case], float]
+    ) -> list[Reply]:
+        replies: list[Reply] = []
         link = self._link or self._connect()
         self._log.clear()
         try:
             wire.send(link, *_batch(cases))
             for case in cases:
                 self._limit, self._since = partial(limit, case), time.monotonic()
-                replies.append(_reply(*wire.receive(self._read_into)))
+                header, outputs = wire.receive(self._read_into)
+                replies.append(_reply(header, outputs))
                 self.served.add(case.call.op)
+                if "grown" in header:
+                    self._replace(header["grown"])
+                    break
         except (EOFError, ConnectionError):
             replies.append(Reply("crash", message=scrub(self._log.death(self._stop()))))
         except _Hung:
@@ -127,6 +143,17 @@ class Worker:
             replies.append(Reply("timeout", message=message, seconds=waited))
             self._stop()
         return replies
+
+    def _replace(self, grown: int) -> None:
+        if not self._has_grown:
+            _log.warning(
+                "tiebreak: a process of %s has grown by %.1f GB, so it is replaced whenever that "
+                "happens. It may leak memory.",
+                printable(self.target.name),
+                grown / 1e9,
+            )
+        self._has_grown = True
+        self._stop()
 
     def renew(self) -> None:
         """Have the next call meet a process that has answered none."""

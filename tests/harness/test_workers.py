@@ -71,6 +71,12 @@ def test_printing_disturbs_nothing(bench, capfd):
     assert capfd.readouterr() == ("", "")
 
 
+def test_a_process_that_leaks_is_replaced_and_no_call_is_lost(bench, caplog):
+    subject = bench("KEPT.append(np.ones(40_000_000)); assert len(KEPT) <= 4", top="KEPT = []")
+    assert [trial.verdict.name for trial in subject.run([top(1)] * 6)] == ["pass"] * 6
+    assert caplog.text.count("may leak memory") == 1
+
+
 def test_compiling_is_not_a_hang(bench):
     compile_ = (
         "import subprocess; subprocess.run([sys.executable, '-c', 'import time; time.sleep(1)'])"
