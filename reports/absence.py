@@ -65,7 +65,7 @@ class Held:
             return f"no {op} of its dtypes and size was judged"
         if target["unreduced"]:
             return "some failures were left unexplained"
-        before, now = finding.get("machine", self.run.record["machine"]), run.record["machine"]
+        before, now = finding.get("machine") or self.run.record["machine"], run.record["machine"]
         if machine_kind(before) != machine_kind(now):
             return "the run was on another kind of machine"
         return None

@@ -111,7 +111,7 @@ def _not_flushed(answer: Answer) -> bool:
 def _shared(answer: Answer) -> bool:
     case = answer.case
     touched = np.count_nonzero(answer.outputs["gradient"].astype(np.float64))
-    return touched > case.op.count(case.length, case.call.k)
+    return int(touched) > case.op.count(case.length, case.call.k)
 
 
 def _promised_ties(case: Case, terms: Terms) -> str:

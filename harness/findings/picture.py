@@ -49,7 +49,9 @@ def picture(trial: Trial, terms: Terms) -> Picture:
     if reply.status != "ok" or rule in _UNDRAWABLE:
         return {"row": row, "rows": case.rows, "strips": _unmarked(x)}
     due = due_outputs(case, terms, row)
-    got = {k: case.to_rows(o, len(due[k]))[row] for k, o in zip(terms.outputs, reply.outputs)}
+    got: dict[str, Array] = {
+        k: case.to_rows(o, len(due[k]))[row] for k, o in zip(terms.outputs, reply.outputs)
+    }
     fault = blame(trial, terms, got, due)
     # Where only the order is wrong, another choice than the due one was a free one.
     missed = {} if rule == "order" and "gradient" not in got else {"missed": fault.missed}
