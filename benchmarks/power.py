@@ -39,7 +39,7 @@ def measure(kernel: Path, seed: int, options: list[str]) -> dict[str, Any]:
         ) as process:
             for line in process.stderr or ():
                 log.append(line)
-                if first is None and ": found " in line:
+                if first is None and ": in " in line:
                     first = time.perf_counter() - started
         seconds = time.perf_counter() - started
         if process.returncode not in (0, 1):

@@ -58,17 +58,15 @@ class Domain:
         if not self.refuses:
             return None
         op, call, rank = case.op, case.call, case.x.ndim
-        sendable = case.length > 0 or (self.empty and 0 in self.lengths)
+        sendable = rank > 0 and (case.length > 0 or (self.empty and 0 in self.lengths))
+        too_many = sendable and op.takes_k and call.k > case.length
         invalid = {
             "dtype": case.dtype not in self.dtypes,
             "rank": rank not in self.ranks,
             "axis": call.axis is not None and rank > 0 and not -rank <= call.axis < rank,
             "empty": case.x.size == 0,
             # Where the result would be empty, no element has to be made up.
-            "k-above-n": op.takes_k
-            and sendable
-            and call.k > case.length
-            and all(case.picked_shape),
+            "k-above-n": too_many and all(case.picked_shape),
             "k-negative": op.picks in ("first", "nth") and call.k < 0,
             "k-zero": op.picks in ("first", "nth") and call.k == 0,
         }

@@ -137,5 +137,5 @@ def test_a_terminal_gets_live_progress():
         while b"Stored in" not in shown:
             shown += os.read(ours, 1 << 16)
     os.close(ours)
-    assert shown.count(b"cases, 0 found") > 1
+    assert shown.count(b"cases, 0 sighted") > 1
     assert b"\x1b[" in shown

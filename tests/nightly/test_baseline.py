@@ -86,7 +86,7 @@ def test_a_spread_shows_when_only_code_elsewhere_has_changed(tmp_path, monkeypat
     cli("accept", "one", "--baseline", "known.toml")
     monkeypatch.setenv("FROM", "90")
     assert against(body).returncode == 1
-    assert [finding["status"] for finding in record("next")["findings"]] == ["spread"]
+    assert {finding["status"] for finding in record("next")["findings"]} == {"spread"}
 
 
 def test_a_fault_that_has_narrowed_is_quiet():

@@ -83,6 +83,7 @@ def test_a_stored_run_cannot_choose_an_interpreter(two_releases, tmp_path):
     program.chmod(0o755)
     folder, run = shutil.copytree(two_releases, tmp_path / "run"), record(two_releases)
     run["findings"] = [run["findings"][0] | {"target": f"numpy@{program}"}]
+    run["targets"][0]["name"] = f"numpy@{program}"
     (folder / "run.json").write_text(json.dumps(run))
     done = cli("repro", run["findings"][0]["id"], "--run", folder)
     assert done.returncode == 2
@@ -150,6 +151,7 @@ def test_pips_sources_are_used_and_what_does_not_import_is_not_kept(only_wheels,
 
 def test_openvinos_telemetry_is_left_out(only_wheels, empty):
     write_wheel(only_wheels, "numpy", "1.26.98")
+    write_wheel(only_wheels, "setuptools", "1")
     write_wheel(only_wheels, "openvino-telemetry", "1")
     write_wheel(only_wheels, "openvino", "2025.9", requires=["openvino-telemetry"])
     assert building("openvino@2025.9").wait() == 0
