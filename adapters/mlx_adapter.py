@@ -34,7 +34,7 @@ _PROMISES = {
     "directions": ["ascending"],
     "index_dtype": "uint32",
     "refuses": NO_ANSWER,
-    "also_try": {"ranks": ALL_RANKS},
+    "also_try": {"ranks": ALL_RANKS, "empty": True},
     "ops": {
         "topk": {
             **_terms("topk", "The k largest along the axis are returned, in any order."),
@@ -48,7 +48,11 @@ _PROMISES = {
         "partition": _terms("partition", _SPLIT),
         "partition_grad": _terms("partition", _SPLIT),
         "argpartition": _terms("argpartition", _SPLIT),
-        **{op: _terms(op, f"The index is that of the {which} value.") for op, which in EXTREMES},
+        **{
+            # The docs are silent on empty arrays. Its error message states that it takes none.
+            op: {**_terms(op, f"The index is that of the {which} value."), "empty": False}
+            for op, which in EXTREMES
+        },
     },
 }
 CONTRACT = with_transforms(_PROMISES)

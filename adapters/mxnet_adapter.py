@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 from typing import Any
 
 import mxnet as mx
@@ -74,6 +75,8 @@ CONTRACT = {
 
 
 def _array(x: Any) -> Any:
+    with contextlib.suppress(mx.MXNetError):  # an earlier call's, which the engine still holds
+        mx.nd.waitall()
     return mx.nd.array(x, dtype=x.dtype)
 
 
@@ -103,11 +106,11 @@ def argmin(x: Any, axis: int | None) -> Any:
 
 
 def _gradient(x: Any, forward: Any, cotangent: Any) -> Any:
-    array = _array(x)
+    array, head = _array(x), _array(cotangent)
     array.attach_grad()
     with mx.autograd.record():
         values = forward(array)
-    (values[0] if isinstance(values, list) else values).backward(_array(cotangent))
+    (values[0] if isinstance(values, list) else values).backward(head)
     return array.grad.asnumpy()
 
 

@@ -13,7 +13,7 @@ from ..harness.text import printable
 from ..reference_impl.ops import OPS
 from .against_baseline import against_baseline
 from .coverage import coverage, sizes
-from .lines import count, labelled, shown
+from .lines import count, labelled, shown, side_by_side
 from .tables import Tables
 
 _IN_FULL = 3
@@ -131,12 +131,7 @@ def _matrix(tables: Tables) -> Iterator[Text]:
         refused = verdicts.get("unsupported", 0) / max(1, sum(verdicts.values()))
         title = Text(printable(f"{name} {target['version']}"), "bold")
         columns.append([title, *cells, Text(f"{target['checks']:,}"), Text(f"{refused:.1%}")])
-    widths = [max(cell.cell_len for cell in column) for column in columns]
-    for first, *cells in zip(*columns):
-        first.pad_right(widths[0] - first.cell_len)
-        for cell, width in zip(cells, widths[1:]):
-            cell.pad_left(width - cell.cell_len)
-        yield Text("  ").join([first, *cells])
+    yield from side_by_side(*columns)
     results = tables.results
     ways = results.loc[results["verdict"] == "divergence", "rule"].astype(str).value_counts().index
     allowed = f" * differs from the reference, as allowed ({', '.join(ways)})." if len(ways) else ""
