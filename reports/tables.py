@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 import pyarrow as pa
@@ -100,6 +101,13 @@ class Tables:
     @cached_property
     def _pairs(self) -> Pairs:
         return compare(self.results)
+
+    def smallest_examples(self, keys: list[str], verdicts: list[str]) -> dict[Any, Any]:
+        """For each value of `keys`, the row of the smallest such case that has an example."""
+        kept = self.results["example"].notna() & self.results["verdict"].isin(verdicts)
+        small = self.results.loc[kept, [*keys, "length", "rows"]]
+        sized = small.assign(size=small["length"] * small["rows"] ** 2)
+        return sized.groupby(keys, observed=True)["size"].idxmin().to_dict()
 
     def example(self, row: int) -> dict[str, str] | None:
         """The `call`, `input`, `got` and `due` of a row of `results`, if they were kept."""

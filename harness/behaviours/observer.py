@@ -148,7 +148,8 @@ def _answer(case: Case, terms: Terms, reply: Reply) -> Answer | None:
         kind: case.to_rows(o, width)[0] for kind, o in zip(terms.outputs, reply.outputs)
     }
     if (indices := rows.get("indices")) is not None:
-        if indices.dtype.kind not in "iu" or ((indices < 0) | (indices >= case.length)).any():
+        # MXNet's indices are floats.
+        if indices.dtype.kind not in "iuf" or not np.isin(indices, np.arange(case.length)).all():
             return None
         rows["indices"] = indices.astype(np.int64)
     return Answer(case, rows)

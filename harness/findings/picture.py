@@ -62,7 +62,9 @@ def picture(trial: Trial, terms: Terms) -> Picture:
     strips = [_strip("x", x, marks, scale)]
     for kind in got:
         bars = scale if kind == "values" else None
-        strips.append(_strip(f"{kind} got", got[kind], {"wrong": fault.places}, bars))
+        sound = {kind, rule} == {"values", "indices"}  # the fault is in the other output
+        wrong = {} if sound else {"wrong": fault.places}
+        strips.append(_strip(f"{kind} got", got[kind], wrong, bars, fault.places))
         strips.append(_strip(f"{kind} due", due[kind], {}, bars, fault.places))
     return {"row": row, "rows": case.rows, "strips": strips}
 

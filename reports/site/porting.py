@@ -36,6 +36,8 @@ class Contrast(NamedTuple):
     cases: int
     sides: tuple[Side, ...]
     """Both targets' answers, or none if no small case shows it."""
+    alone: tuple[str, dict[str, str] | None] | None
+    """A target that departs from the reference in this way, and a small case of its own."""
 
 
 @dataclass
@@ -81,14 +83,18 @@ def moves(tables: Tables, targets: list[TargetView]) -> Moves:
     for row in tables.differences.to_dict("records"):
         for a, b in permutations((row["a"], row["b"])):
             by_op[a, b, row["op"]].shared = row["shared"]
-    explained = tables.results["finding"]
+    explained, rules = tables.results["finding"], tables.results["rule"]
+    examples = tables.smallest_examples(["target", "op", "rule"], ["divergence", "violation"])
     for row in tables.contrasts.sort_values("differ", ascending=False).to_dict("records"):
         a, b, culprit = row["a"], row["b"], row["culprit"]
         words = (RULES if culprit else FREEDOMS).get(row["reason"], row["reason"])
         sides = _sides(tables, row["row_a"], row["row_b"]) if row["has_example"] else ()
         finding = explained.iloc[row["row_a" if culprit == a else "row_b"]] if culprit else None
+        name = culprit or (a if rules.iloc[row["row_a"]] == row["reason"] else b)
+        own = examples.get((name, row["op"], row["reason"]))
+        alone = None if sides or own is None else (name, tables.example(own))
         for pair, order in (((a, b), 1), ((b, a), -1)):
-            contrast = Contrast(words, culprit, finding, row["differ"], sides[::order])
+            contrast = Contrast(words, culprit, finding, row["differ"], sides[::order], alone)
             by_op[*pair, row["op"]].contrasts.append(contrast)
     return found
 
@@ -100,7 +106,9 @@ def _move(a: TargetView, b: TargetView, op: str) -> OpMove:
     move.lost = [
         dtype
         for dtype, cell in a.cells[op].items()
-        if cell["checks"] and b.cells[op][dtype]["state"] in ("refused", "absent")
+        # One that refuses a dtype may still answer a few calls in it, such as the empty ones.
+        if cell["checks"] > cell["unsupported"]
+        and b.cells[op][dtype]["state"] in ("refused", "absent")
     ]
     for probe, ours in a.behaviours.items():
         if probe.op == op and ours.record["seen"]:

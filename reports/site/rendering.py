@@ -50,6 +50,11 @@ def _source(text: str) -> Markup:
     return escape("".join(c if c in "\n " else printable(c) for c in text))
 
 
+def _breakable(name: str) -> Markup:
+    """A target's name, which a narrow column may break before its mode."""
+    return Markup("<wbr>:").join(printable(name).split(":"))
+
+
 def _finalize(value: Any) -> Any:
     plain = type(value) is str and not value.isprintable()
     return printable(value) if plain else value
@@ -66,6 +71,7 @@ def environment() -> Environment:
         auto_reload=False,
     )
     made.filters |= {"slug": slug, "count": count, "source": _source, "number": "{:,}".format}
+    made.filters["breakable"] = _breakable
     made.tests["web"] = is_web
     helpers = (target_page, finding_file, porting_page, badge_path, share, title_of, at_sizes)
     made.globals |= {helper.__name__: helper for helper in helpers}

@@ -36,7 +36,8 @@ class TargetView:
 
 
 def target_views(tables: Tables) -> list[TargetView]:
-    run, covered, examples = tables.run, coverage(tables), _examples(tables)
+    run, covered = tables.run, coverage(tables)
+    examples = tables.smallest_examples(["target", "op", "dtype"], ["divergence"])
     cells: dict[str, dict[str, dict[str, Record]]] = {target["name"]: {} for target in run.targets}
     for cell in tables.cells.reset_index().to_dict("records"):
         key = name, op, dtype = cell["target"], cell["op"], cell["dtype"]
@@ -57,12 +58,3 @@ def target_views(tables: Tables) -> list[TargetView]:
         )
         for target in run.targets
     ]
-
-
-def _examples(tables: Tables) -> dict[Any, Any]:
-    """For each cell, the row of the smallest allowed difference that has an example."""
-    results, keys = tables.results, ["target", "op", "dtype"]
-    kept = results["example"].notna() & (results["verdict"] == "divergence")
-    small = results.loc[kept, [*keys, "length", "rows"]]
-    sized = small.assign(size=small["length"] * small["rows"] ** 2)
-    return sized.groupby(keys, observed=True)["size"].idxmin().to_dict()

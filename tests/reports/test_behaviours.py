@@ -97,3 +97,9 @@ def test_a_target_that_hangs_costs_only_the_time_given(tmp_path):
     assert time.monotonic() - started < 10
     assert not any(record["seen"] for record in found.values())
     assert (found["ties"]["unseen"], found["nan"]["unseen"]) == ("no reply in time", "out of time")
+
+
+@pytest.mark.parametrize(("shift", "due"), [(0.0, "lower index first"), (0.5, "malformed result")])
+def test_float_indices_are_read_if_they_are_whole(tmp_path, shift, due):
+    fault = f"return np.take_along_axis(x, indices, axis), indices + {shift}"
+    assert set(saw(observed(write_kernel(tmp_path, fault))["ties"])) == {due}

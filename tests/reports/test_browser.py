@@ -104,6 +104,13 @@ def test_not_tested_never_looks_like_passed(visit, nights, edited, build):
     expect(page.locator("tr:target")).to_contain_text("not tested")
 
 
+def test_a_target_that_was_not_observed_is_not_said_to_lack_the_op(visit, nights, edited, build):
+    site = build(edited(nights.new, lambda record: record["targets"][1].update(behaviours=[])))
+    row = visit("index.html", site).locator("[data-call=topk] tr[data-mark='broken.py']")
+    expect(row.locator("[data-label='Tie order']")).to_have_text("not observed")
+    expect(row.locator("[data-label='Gradient at ties']")).to_have_text("not offered")
+
+
 def test_porting_by_keyboard_alone(visit):
     page = visit("porting.html")
     for key in ("Tab", "Enter", "Tab", "Tab", "ArrowDown", "Tab", "Enter"):

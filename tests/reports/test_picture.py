@@ -45,8 +45,8 @@ W, M = "wrong", "missed"
         # The tie among the fives is its own choice, and so is the place of the NaN.
         ([5, 5, 1, 3], top(3), ([5, 5, 1], [1, 0, 2]), ("selection", {2: W, 3: M}, {2: W})),
         ([NAN, 1, 2, 3], top(3), ([NAN, 2, 3], [0, 2, 3]), ("order", {2: W, 3: W}, {1: W, 2: W})),
-        ([1, 2, 3], top(2), ([3, 3], [2, 2]), ("indices", {1: M, 2: W}, {1: W})),
-        ([1, 2, 3], top(2), ([3, 2], [2, -7]), ("indices", {1: M}, {1: W})),
+        ([1, 2, 3], top(2), ([3, 3], [2, 2]), ("indices", {1: M, 2: W}, {})),
+        ([1, 2, 3], top(2), ([3, 2], [2, -7]), ("indices", {1: M}, {})),
         ([1, 2, 3], top(2), ([3, 9], [2, 1]), ("values", {1: W}, {1: W})),
         ([2, 1, 1, 3], Call("sort"), ([1, 2, 1, 3],), ("order", {0: W, 2: W}, {1: W, 2: W})),
         ([2, 1, 3], Call("sort"), ([1, 1, 3],), ("values", {0: M}, {1: W})),
@@ -74,6 +74,11 @@ W, M = "wrong", "missed"
 )
 def test_marks(x, call, outputs, due):
     assert marks(x, call, *outputs) == due
+
+
+def test_a_bad_index_is_marked_among_the_indices():
+    _, strips = draw([1, 2, 3], top(2), [3, 2], [2, -7])
+    assert [cell["mark"] for cell in strips[3]["cells"]] == ["", W]
 
 
 def test_a_value_has_one_height_in_the_whole_picture():
