@@ -14,6 +14,21 @@ THREADS = torch.get_num_threads()
 _NATIVE = "https://github.com/pytorch/pytorch/blob/main/aten/src/ATen/native/"
 # The docs list no dtypes. These are the ones that the CPU kernels are dispatched on.
 _NUMERIC = ["uint8", *SIGNED, *FLOATS]
+_RELEASE = tuple(int(part) for part in VERSION.split(".")[:2])
+_LISTS_READ_FROM = (2, 13)
+
+
+def _dispatched(names: list[str], op: str, *arguments: int) -> list[str]:
+    """An older release is held only to the dtypes that its own dispatcher has."""
+
+    def has(name: str) -> bool:
+        try:
+            getattr(torch, op)(torch.zeros(2, dtype=getattr(torch, name)), *arguments)
+        except (AttributeError, RuntimeError) as error:
+            return isinstance(error, RuntimeError) and "not implemented for" not in str(error)
+        return True
+
+    return [name for name in names if _RELEASE >= _LISTS_READ_FROM or has(name)]
 
 
 def _sources(page: str, kernel: str, result: str, **more: str) -> dict[str, dict[str, str]]:
@@ -22,16 +37,25 @@ def _sources(page: str, kernel: str, result: str, **more: str) -> dict[str, dict
     return {**sources(url, result=result, **more), "inputs": inputs}
 
 
-_TOPK = _sources(
-    "topk", "cpu/SortingKernel.cpp", "The k largest or smallest are returned, sorted if asked."
-)
-_SORT = _sources(
-    "sort",
-    "cpu/SortingKernel.cpp",
-    "The elements are sorted by value, ascending or descending.",
-    ties="With stable=True, equal elements keep their order.",
-)
-_KTH = _sources("kthvalue", "Sorting.cpp", "The k-th smallest of each row is returned.")
+_TOPK = {
+    "dtypes": _dispatched(_NUMERIC, "topk", 1),
+    "sources": _sources(
+        "topk", "cpu/SortingKernel.cpp", "The k largest or smallest are returned, sorted if asked."
+    ),
+}
+_SORT = {
+    "dtypes": _dispatched(ALL_DTYPES, "sort"),
+    "sources": _sources(
+        "sort",
+        "cpu/SortingKernel.cpp",
+        "The elements are sorted by value, ascending or descending.",
+        ties="With stable=True, equal elements keep their order.",
+    ),
+}
+_KTH = {
+    "dtypes": _dispatched(_NUMERIC, "kthvalue", 1),
+    "sources": _sources("kthvalue", "Sorting.cpp", "The k-th smallest of each row is returned."),
+}
 
 CONTRACT: dict[str, Any] = {
     "arrays": "torch",
@@ -42,11 +66,13 @@ CONTRACT: dict[str, Any] = {
     "refuses": NO_ANSWER,
     "also_try": {"dtypes": ALL_DTYPES, "ranks": ALL_RANKS},
     "ops": {
-        **{op: {"sources": _TOPK} for op in ("topk", "topk_grad")},
-        **{op: {"dtypes": ALL_DTYPES, "sources": _SORT} for op in ("sort", "argsort", "sort_grad")},
-        **{op: {"sources": _KTH} for op in ("kthvalue", "kthvalue_grad")},
+        **dict.fromkeys(("topk", "topk_grad"), _TOPK),
+        **dict.fromkeys(("sort", "sort_grad"), _SORT),
+        "argsort": _SORT if _RELEASE >= (1, 13) else {**_SORT, "stable": [False]},
+        **dict.fromkeys(("kthvalue", "kthvalue_grad"), _KTH),
         **{
             op: {
+                "dtypes": _dispatched(_NUMERIC, op),
                 "axis_none": True,
                 "ties": "lower-index-first",
                 "sources": _sources(
@@ -71,7 +97,9 @@ def sort(x: Any, axis: int, descending: bool, stable: bool) -> Any:
 
 
 def argsort(x: Any, axis: int, descending: bool, stable: bool) -> Any:
-    return torch.argsort(x, dim=axis, descending=descending, stable=stable)
+    if not stable:
+        return torch.argsort(x, dim=axis, descending=descending)
+    return torch.argsort(x, dim=axis, descending=descending, stable=True)
 
 
 def kthvalue(x: Any, k: int, axis: int) -> Any:

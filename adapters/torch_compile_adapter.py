@@ -20,11 +20,11 @@ CONTRACT = {
 
 @lru_cache(maxsize=1)
 def _compile(op: Any, arguments: Any, named: Any, fused: bool, dynamic: bool, *_: Any) -> Any:
-    def graph(x: Any) -> Any:
+    def graph(x: Any, keep: Any) -> Any:
         if not torch._dynamo.is_compiling():
             raise NotImplementedError("torch.compile fell back to eager execution")
-        if fused:  # changes no value, and gives the compiler something to fuse the op with
-            x = x * torch.ones((), dtype=x.dtype)
+        if fused:  # changes no value, and cannot be optimised away as a product with 1 would be
+            x = torch.where(keep, x, torch.zeros((), dtype=x.dtype))
         return op(x, *arguments, **dict(named))
 
     torch._dynamo.reset()  # or it would stop compiling after a few shapes
@@ -33,7 +33,8 @@ def _compile(op: Any, arguments: Any, named: Any, fused: bool, dynamic: bool, *_
 
 def compiled(op: Any, x: Any, *arguments: Any, fused: bool, dynamic: bool, **named: Any) -> Any:
     form = x.shape, x.stride(), x.dtype, x.requires_grad
-    return _compile(op, arguments, tuple(named.items()), fused, dynamic, form)(x)
+    function = _compile(op, arguments, tuple(named.items()), fused, dynamic, form)
+    return function(x, torch.tensor(True))
 
 
 topk = partial(compiled, eager.topk)

@@ -45,13 +45,12 @@ class Plan:
         """The bands that these domains reach. Their shares add up to 1."""
         largest = max(1, min(self.max_elements, max(map(_largest, domains.values()))))
         bands = []
-        for band in BANDS:
+        for band in (each.compiled(compile_seconds(domains)) for each in BANDS):
             if octaves := tuple(o for o in band.octaves if 1 << o <= largest):
                 share = band.share * len(octaves) / len(band.octaves)
                 bands.append(replace(band, octaves=octaves, share=share))
         total = sum(band.share for band in bands)
-        bands = [replace(band, share=band.share / total) for band in bands]
-        return [band.compiled(compile_seconds(domains)) for band in bands]
+        return [replace(band, share=band.share / total) for band in bands]
 
     def quotas(self, domains: Domains) -> dict[Band, int | None]:
         """How many cases each band gets, None for no end."""

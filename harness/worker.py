@@ -192,7 +192,7 @@ class Worker:
         except TiebreakError as error:
             problem = str(error)
         else:
-            version = printable(said["version"])[:40]
+            version = said["version"] if target.built_in else scrub(said["version"], 40)
             facts = (said["numpy"], said["threads"], contract, said["contract"], said["file"])
             return Greeting(version, *facts, said["forks"])
         self.close()

@@ -20,6 +20,8 @@ class Band:
     octaves: tuple[int, ...]
     """The powers of two at which its inputs' sizes start."""
     share: float
+    compiled_share: float
+    """Its share on a target that compiles. Most faults of compilers show on few elements."""
     recipes: int
     """Recipes in one block."""
     calls: int
@@ -47,20 +49,19 @@ class Band:
             return self
         calls = min(max(2, round(seconds / (4 * self.cost))), _LONGEST_SERIES)
         recipes = min(self.recipes, _SERIES_PER_BLOCK // self.inputs)
-        return replace(
-            self, recipes=recipes, calls=calls, refills=calls - 1, compile_seconds=seconds
-        )
+        series = replace(self, recipes=recipes, calls=calls, refills=calls - 1)
+        return replace(series, share=self.compiled_share, compile_seconds=seconds)
 
 
 BANDS = (
-    Band("tiny", (0, 1, 2, 2, 3, 3, 4, 4), 0.07, 24, 12, 2, refills=6),
-    Band("small", (5, 6, 7, 8, 9), 0.10, 24, 6, 4),
-    Band("medium", (10, 11, 12), 0.16, 24, 4, 2),
-    Band("large", (13, 14, 15), 0.23, 24, 2),
-    Band("long", (16, 16, 17), 0.28, 8, 2),
-    Band("huge", (18, 18, 19, 20), 0.10, 2, 1),
-    Band("vast", (22,), 0.06, 1, 1),
-    Band("giant", (24,), 0.04, 1, 1),
+    Band("tiny", (0, 1, 2, 2, 3, 3, 4, 4), 0.07, 0.28, 24, 12, 2, refills=6),
+    Band("small", (5, 6, 7, 8, 9), 0.10, 0.22, 24, 6, 4),
+    Band("medium", (10, 11, 12), 0.16, 0.14, 24, 4, 2),
+    Band("large", (13, 14, 15), 0.23, 0.14, 24, 2),
+    Band("long", (16, 16, 17), 0.28, 0.14, 8, 2),
+    Band("huge", (18, 18, 19, 20), 0.10, 0.05, 2, 1),
+    Band("vast", (22,), 0.06, 0.03, 1, 1),
+    Band("giant", (24,), 0.04, 0.02, 1, 1),
 )
 
 
