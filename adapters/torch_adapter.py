@@ -75,6 +75,9 @@ CONTRACT: dict[str, Any] = {
                 "dtypes": _dispatched(_NUMERIC, op),
                 "axis_none": True,
                 "ties": "lower-index-first",
+                # torch.max and torch.min give the same indices, from other kernels.
+                "options": {"with_values": [False, True]},
+                "when": [{"option": "with_values", "is": True, "axis_none": False}],
                 "sources": _sources(
                     op,
                     "cpu/ReduceOpsKernel.cpp",
@@ -106,12 +109,12 @@ def kthvalue(x: Any, k: int, axis: int) -> Any:
     return torch.kthvalue(x, k, dim=axis)
 
 
-def argmax(x: Any, axis: int | None) -> Any:
-    return torch.argmax(x, dim=axis)
+def argmax(x: Any, axis: int | None, with_values: bool) -> Any:
+    return torch.max(x, dim=axis).indices if with_values else torch.argmax(x, dim=axis)
 
 
-def argmin(x: Any, axis: int | None) -> Any:
-    return torch.argmin(x, dim=axis)
+def argmin(x: Any, axis: int | None, with_values: bool) -> Any:
+    return torch.min(x, dim=axis).indices if with_values else torch.argmin(x, dim=axis)
 
 
 def topk_grad(x: Any, k: int, axis: int, largest: bool, cotangent: Any) -> Any:

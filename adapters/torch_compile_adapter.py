@@ -63,4 +63,4 @@ def kthvalue_grad(x: Any, k: int, axis: int, cotangent: Any, **how: bool) -> Any
 
 
 # Without a C++ compiler, or with compiling switched off, the target fails to load.
-_WARM = argmax(torch.zeros(2), 0, fused=True, dynamic=False)
+_WARM = argmax(torch.zeros(2), 0, with_values=False, fused=True, dynamic=False)

@@ -102,8 +102,8 @@ def sibling(recipe: Recipe, rng: Random) -> Recipe:
 def evened(recipe: Recipe, domains: Mapping[str, Domain], rng: Random) -> Recipe:
     """The recipe with even odds on what a compiler writes different code for.
 
-    Those are the axis, the op, and whether memory is in order, out of order or has gaps. The usual
-    tables lean toward the common choices, which leaves too few compilations for the rest.
+    Those are the axis, the op, the dtype, and whether memory is in order, out of order or has gaps.
+    The usual tables lean toward the common choices, which leaves too few compilations for the rest.
     """
     takers = {
         place: [name for name, domain in domains.items() if place != "flat" or domain.flat]
@@ -115,7 +115,7 @@ def evened(recipe: Recipe, domains: Mapping[str, Domain], rng: Random) -> Recipe
     total = max(2, sum(recipe.shape.octaves))
     rows = rng.randint(1, total - 1)
     shape = recipe.shape._replace(octaves=(total - rows, rows), place=place)
-    dtype = rng.choice([name for name in DTYPE_TABLE if name in domains[op].dtypes])
+    dtype = rng.choice(domains[op].dtypes)
     return Recipe(dtype, shape, recipe.pattern, recipe.call._replace(op=op, layout=layout))
 
 
