@@ -9,11 +9,17 @@ import torch
 import torch._dynamo
 
 from . import torch_adapter as eager
-from .vocabulary import with_options
+from .vocabulary import FLOATS, SIGNED, with_options
 
 VERSION, THREADS = eager.VERSION, eager.THREADS
+# Inductor cannot compile the select that `fused` adds on the wider unsigned integers.
+_FUSIBLE = {"option": "fused", "is": True, "dtypes": ["bool", "uint8", *SIGNED, *FLOATS]}
+_OPS = {
+    op: {**keys, "when": [*keys.get("when", []), _FUSIBLE]}
+    for op, keys in eager.CONTRACT["ops"].items()
+}
 CONTRACT = {
-    **with_options(eager.CONTRACT, fused=[False, True], dynamic=[False, True]),
+    **with_options({**eager.CONTRACT, "ops": _OPS}, fused=[False, True], dynamic=[False, True]),
     "compile_seconds": 0.4,
 }
 
