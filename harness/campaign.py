@@ -28,6 +28,8 @@ if TYPE_CHECKING:
 _GRACE_SECONDS = 2.5
 _LATE_SECONDS = 3.5
 _EXPLAINING_SHARE = 0.45
+_REFUND_SHARE = 1 / 6
+"""How much longer a target may get, for time that went on explaining its failures."""
 _CHORE_SHARE = 0.05
 _TICK_SECONDS = 1.0
 
@@ -121,9 +123,11 @@ class Campaign:
     def _test(self, schedule: Schedule, seconds: float | None, started: float) -> Iterator[None]:
         lanes, docket, explaining = self.lanes, self.docket, 0.0
         groups: dict[int, Group] = {}
+        most_refunded = 0 if self.settings.time else _REFUND_SHARE * (seconds or 0)
         while True:
             elapsed = time.monotonic() - started
-            left = math.inf if seconds is None else seconds - elapsed
+            refund = min(explaining / lanes.count, most_refunded)
+            left = math.inf if seconds is None else seconds + refund - elapsed
             for lane in lanes.idle():
                 testing = left > 0 and not schedule.exhausted
                 # Explaining a flood of failures must not take the time for finding others.

@@ -32,6 +32,11 @@ class Pace:
         else:
             self.charge(case, seconds)
 
+    def observe_compiled(self, case: Case, seconds: float) -> None:
+        """Only what no compilation could account for is owed to the size of the case."""
+        if case.x.size >= _TIMED_FROM and seconds > self.surprise:
+            self.charge(case, seconds - self.surprise)
+
     def charge(self, case: Case, seconds: float) -> None:
         """Take this time as owed to the size of the case."""
         totals = self._spent[case.call.op].setdefault(case.length.bit_length(), [0.0, 0])

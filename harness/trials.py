@@ -49,8 +49,10 @@ class Bench:
         for case, reply in zip(cases, self.worker.call(cases, limit, compiling)):
             if reply.status == "timeout" and 0 < compiling < reply.seconds:
                 self.pace.compile_limit = 0  # it hangs where compilers are, so that is no excuse
-            if self.must_compile(case):  # so its time says nothing about its size
+            if self.must_compile(case):  # so its time says little about its size
                 self._signature = case.signature
+                if reply.status == "ok":
+                    self.pace.observe_compiled(case, reply.seconds)
             elif reply.status == "ok":
                 self.pace.observe(case, reply.seconds)
             trials.append(Trial(case, reply, judge(case, self.contract[case.call.op], reply)))

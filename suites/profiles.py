@@ -87,6 +87,6 @@ class Profile:
 
 
 PROFILES = {
-    "quick": Profile("quick", 48, 2**22 + 2**20, 24, 84, 6, 4),
+    "quick": Profile("quick", 48, 2**22 + 2**20, 24, 88, 6, 4),
     "nightly": Profile("nightly", 900, 2**24 + 2**22, 600, 7200, 30),
 }
