@@ -35,19 +35,19 @@ def check_and_tell(case: Case, specs: list[str], timeout: float | None) -> int:
     for checked in results:
         if checked.answer:
             groups.setdefault(checked.answer, []).append(checked.target.name)
-    if any(checked.verdict.fails for checked in results):
-        status = 1
-    elif not groups or (specs and not all(checked.answer for checked in results)):
-        idle = ", ".join(checked.target.name for checked in results if not checked.answer)
-        raise TiebreakError(f"no output was judged on {idle}. Choose other targets with -t.")
-    else:
-        status = 0
     if len(groups) > 1:
         sides = " | ".join(", ".join(names) for names in groups.values())
         say([Text(), Text(printable(f"{len(groups)} different answers: {sides}"), "bold")])
     elif groups and len(names := next(iter(groups.values()))) > 1:
         say([Text(), Text(printable(f"One answer from {', '.join(names)}."), "bold")])
-    return status
+    if any(checked.verdict.fails for checked in results):
+        return 1
+    if not groups or (specs and not all(checked.answer for checked in results)):
+        idle = ", ".join(checked.target.name for checked in results if not checked.answer)
+        widen = " To ask about the same values in float32, add --dtype float32."
+        hint = widen if case.dtype in ("float16", "bfloat16") else " Choose other targets with -t."
+        raise TiebreakError(f"no output was judged on {idle}.{hint}")
+    return 0
 
 
 def _tell(checked: Checked, case: Case) -> Iterator[Text]:
@@ -65,7 +65,14 @@ def _tell(checked: Checked, case: Case) -> Iterator[Text]:
     if checked.where is None or checked.smallest is None:
         return
     due = "due" if checked.verdict.fails else "reference"
-    facts = {
+    facts = {}
+    if checked.rows:
+        other, reordered = checked.rows
+        facts["rows"] = (
+            f"of {case.rows:,}, {other:,} have other elements, and {reordered:,} the same ones in "
+            "another order"
+        )
+    facts |= {
         "where": checked.where["input"],
         "got": checked.where["got"],
         due: checked.where["due"],

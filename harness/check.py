@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
+from ..reference_impl import topk_indices
 from ..reference_impl.dtypes import INFINITY_BITS, Array
 from ..reference_impl.ops import OPS
 from ..suites.case import Call, Case
@@ -14,6 +15,7 @@ from ..suites.layouts import CONTIGUOUS, Layout
 from .contract import Terms
 from .errors import TiebreakError, unknown
 from .findings.evidence import evidence, show_call
+from .findings.facets import facet
 from .findings.prober import Prober
 from .findings.promise import broken_promise
 from .findings.reducer import Reducer
@@ -43,6 +45,9 @@ class Checked:
     """The first row that differs from the reference or breaks the contract."""
     smallest: dict[str, str] | None = None
     promise: dict[str, str] | None = None
+    rows: tuple[int, int] | None = None
+    """For top-k: in how many it picks other elements than the reference, and in how many more it
+    only orders them differently."""
 
 
 def make_case(
@@ -86,12 +91,14 @@ def _check_on(bench: Bench, case: Case) -> Checked:
         lacks = case.call.op not in bench.contract
         note = f"has no {case.call.op}" if lacks else f"cannot take {case.dtype} {show_call(case)}"
         return Checked(target, Verdict("not-run"), version, note)
-    terms, trial = bench.contract[case.call.op], bench.replay(given)
+    terms, trial = bench.contract[case.call.op], _first_answer(bench, given)
     checked = Checked(target, trial.verdict, version, answer=answer_digest(terms, trial.reply))
     if trial.verdict.name == "pass":
         return checked
     if trial.verdict.name == "unsupported":
         return replace(checked, note=evidence(trial, terms)["got"])
+    if case.call.op == "topk" and "indices" in terms.outputs and trial.verdict.name == "divergence":
+        checked = replace(checked, rows=_rows_that_differ(trial))
     prober = Prober(bench, trial, time.monotonic() + _REDUCE_SECONDS)
     reducer = Reducer(prober, trial, only_parts=True)
     reducer.reduce()
@@ -101,6 +108,27 @@ def _check_on(bench: Bench, case: Case) -> Checked:
     prober.deadline = float("inf")
     trigger = Trigger(tuple(needs_of(prober, reducer.case)))
     return replace(checked, promise=broken_promise(Sighting("", reducer.trial, trigger), terms))
+
+
+def _first_answer(bench: Bench, case: Case) -> Trial:
+    """If the target refuses, its other options are tried, such as a later opset."""
+    domain, first = bench.contract[case.call.op].domain, bench.replay(case)
+    if first.verdict.name != "unsupported":
+        return first
+    for name, values in domain.options:
+        for value in values[1:] if name not in ("ties", "unsorted") else ():
+            for other in facet(f"{name}=").change(case, value):
+                if other in domain and (trial := bench.replay(other)).reply.status == "ok":
+                    return trial
+    return first
+
+
+def _rows_that_differ(trial: Trial) -> tuple[int, int]:
+    case, k = trial.case, trial.case.call.k
+    got = case.to_rows(trial.reply.outputs[-1], k)
+    due = topk_indices(case.matrix(), k, largest=case.call.descending)
+    other = int((np.sort(got) != np.sort(due)).any(axis=1).sum())
+    return other, int((got != due).any(axis=1).sum()) - other
 
 
 def _shown(trial: Trial, terms: Terms) -> dict[str, str]:

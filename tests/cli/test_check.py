@@ -22,6 +22,21 @@ def test_an_allowed_difference_is_located_and_cut_down(tmp_path):
         assert said in ended.stdout
 
 
+def test_rows_with_other_elements_are_told_from_rows_in_another_order(tmp_path):
+    np.save("x.npy", np.array([[3, 2, 2], [3, 3, 1], [3, 3, 2], [3, 2, 1]], np.float32))
+    ended = cli("check", "x.npy", "--op", "topk", "-k", 2, "-t", write_kernel(tmp_path, HIGHER))
+    assert "of 4, 1 have other elements, and 2 the same ones in another order" in ended.stdout
+
+
+def test_a_target_that_refuses_is_tried_with_its_other_options(tmp_path):
+    np.save("x.npy", X)
+    newer = "old = topk\ndef topk(*a, opset):\n    assert opset == 2\n    return old(*a)"
+    contract = {"dtypes": ["int8"], "also_try": {"dtypes": ["float32"]}}
+    kernel = write_kernel(tmp_path, contract=contract | {"options": {"opset": [1, 2]}}, top=newer)
+    ended = cli("check", "x.npy", "--op", "topk", "-k", 2, "-t", kernel)
+    assert "same as the reference" in ended.stdout
+
+
 def test_a_broken_promise_is_exit_1(tmp_path):
     np.save("x.npy", np.random.default_rng(0).standard_normal(300).astype(np.float32))
     ended = cli(
