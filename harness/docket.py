@@ -87,7 +87,7 @@ class Docket:
 
 
 def _group(suspect: Suspect) -> Group:
-    return suspect.result.op, *suspect.trial.symptom
+    return suspect.trial.case.call.op, *suspect.trial.symptom
 
 
 def _unreduced(suspect: Suspect) -> Result:

@@ -21,9 +21,11 @@ from .errors import TiebreakError
 from .findings.inquiry import Inquiry
 from .findings.known import Known, attribute
 from .findings.nature import is_merely_slow
+from .findings.relatives import failing_relatives
 from .findings.sighting import Sighting
 from .judge import Verdict
 from .plan import Block, Plan
+from .results import UNPLANNED
 from .runner import Runner
 from .target import Target
 from .tasks import BlockDone, Investigated, Suspect
@@ -94,9 +96,22 @@ class Lane:
                 done.sightings = inquiry.run(rest, runner.history(suspect))
                 result = result._replace(finding=done.sightings[-1].id)
             done.results.append(result)
-            done.left, done.inquiry_seconds = suspects[number + 1 :], time.monotonic() - started
+            done.left = suspects[number + 1 :] + self._relatives(suspect, done.sightings, known)
+            done.inquiry_seconds = time.monotonic() - started
             break
         return done
+
+    def _relatives(
+        self, suspect: Suspect, sightings: list[Sighting], known: list[Known]
+    ) -> list[Suspect]:
+        assert self.runner is not None
+        bench, ids = self.runner.bench, {each.id for each in known}
+        return [
+            Suspect(suspect.result._replace(serial=UNPLANNED), trial, suspect.history, True, False)
+            for sighting in sightings
+            if sighting.id not in ids
+            for trial in failing_relatives(bench, sighting, list(self.runner.domains), known)
+        ]
 
     def _confirmed(self, suspect: Suspect) -> Trial:
         """A timeout stands only after the full wait, and if slowness does not account for it."""

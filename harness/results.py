@@ -9,6 +9,9 @@ from ..reference_impl.dtypes import bits
 from .contract import Terms
 from .judge import FAILING, Reply
 
+UNPLANNED = -1
+"""The serial of a failure that the plan did not hold. It is explained, but not stored."""
+
 
 class Result(NamedTuple):
     band: str

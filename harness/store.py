@@ -15,7 +15,7 @@ from .events import Event, Finished, Judged, Recalled, Refused, Sighted, Skipped
 from .findings.ledger import Finding
 from .findings.record import record_of, write_files
 from .machine import describe_machine
-from .results import Result
+from .results import UNPLANNED, Result
 from .results_file import as_table
 from .run_folder import RunFolder, refuse_if_taken
 from .run_state import RunState
@@ -59,7 +59,7 @@ class RunWriter:
     def __call__(self, event: Event) -> None:
         name = event.target.name
         if isinstance(event, Judged):
-            self._waiting += event.results
+            self._waiting += (each for each in event.results if each.serial != UNPLANNED)
             if time.monotonic() > self._saved + _SAVE_SECONDS:
                 self._save()
         elif isinstance(event, Started):

@@ -49,6 +49,19 @@ def test_the_trigger_is_exact_and_the_input_least(tmp_path, condition, trigger, 
     assert finding["elements"] == elements
 
 
+def test_a_fault_is_looked_for_in_related_ops_that_the_plan_does_not_reach(tmp_path):
+    both = """
+    def argmax(x, axis): return x.argmax(axis) * (x.shape[axis] < 2)
+    def argmin(x, axis): return x.argmin(axis) * (x.shape[axis] < 2)
+    __all__ = ["argmax", "argmin"]
+    """
+    kernel = write_kernel(tmp_path, contract={"lengths": {"min": 2}, "empty": False}, top=both)
+    outcomes = (run(kernel, seed=seed, cases=1, jobs=1) for seed in range(20))
+    outcome = next(each for each in outcomes if each.findings)
+    assert {finding["op"] for finding in outcome.findings} == {"argmax", "argmin"}
+    assert len(outcome.tables.results) == 1
+
+
 def test_a_fault_in_every_dtype_is_one_finding_with_one_id(tmp_path):
     fault, contract = f"if n >= 33 and k < n: {WRONG}", {"dtypes": list(NAMES)}
     ids = set()
