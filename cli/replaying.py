@@ -7,8 +7,10 @@ from rich.text import Text
 from ..harness.errors import TiebreakError
 from ..harness.judge import RULES
 from ..harness.machine import describe_machine
+from ..harness.project import project_settings
 from ..harness.replay import find, replay
 from ..harness.settings import check_range
+from ..harness.targets import is_built_in, named_paths
 from ..harness.text import printable
 from ..reports.lines import labelled, shown
 from .terminal import say
@@ -19,6 +21,8 @@ def replay_and_tell(
 ) -> int:
     check_range("--timeout", timeout, 0.001)
     run, finding = find(identity, folder, spec)
+    if spec is None and not is_built_in(finding["target"]):
+        spec = named_paths(project_settings()[0]).get(finding["target"])
     target, version, verdict, evidence, copied, lost = replay(run, finding, spec, timeout)
     title = printable(target.title(version))
     if verdict.name == "unsupported":

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from rich.text import Text
 
+from ..harness.errors import TiebreakError
 from ..harness.text import printable
 from ..reports.changes import BAD_NEWS, KINDS, Change
 from ..reports.history import diff, history_of
@@ -39,6 +40,10 @@ def _told(changes: list[Change]) -> Iterator[Text]:
 
 def report_and_tell(folders: Sequence[Path], out: Path) -> None:
     history = history_of(folders)
-    write_site(site(history), out)
+    files = site(history)
+    try:
+        write_site(files, out)
+    except OSError as error:
+        raise TiebreakError(f"cannot write to {out}: {error.strerror}.") from None
     runs = count(len(history.runs), "run")
     say([Text(printable(f"Built {out / 'index.html'} from {runs}."))])

@@ -114,7 +114,7 @@ class Campaign:
                 self.emit(Recalled(target, entry, outcome))
             self.docket.learn(sightings)
             yield from self._tell(sightings)
-        specs = baseline.answered.get(target.name, baseline.answered.get(target.family, ()))
+        specs = baseline.answered_by(target.name, target.family)
         specs = [s for s in specs if plan.asks(s["call"]["op"], s["dtype"], math.prod(s["shape"]))]
         for _, refusals in self.lanes.each([("refused", specs, 4 * chore_seconds)] * bool(specs)):
             self.emit(Refused(target, refusals))

@@ -3,17 +3,19 @@
 import contextlib
 import shutil
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from datetime import datetime
 from functools import partial
 from pathlib import Path
 from typing import Any
 
+import pyarrow as pa
+
 from .errors import TiebreakError
 from .results_file import by_target
 from .run_folder import RunFolder, refuse_if_taken
 from .run_state import RunState, stored_finding
-from .stored_run import StoredRun, open_run
+from .stored_run import RESULTS, StoredRun, open_run
 
 _STATUSES = ("known", "spread", "new")
 _OUTCOMES = ("fixed", "unconfirmed", "fails", "moved")
@@ -74,7 +76,7 @@ def _plan(shard: StoredRun) -> dict[str, Any]:
         **{name: value for name, value in options.items() if name != "--jobs"},
         "the list of targets": ", ".join(sorted(record["requested"])),
         "the plan's digest": record["plan"],
-        "a baseline": "absent" if record["baseline"] is None else "given",
+        "the baseline's digest": record.get("baseline_digest", "absent"),
         **{target["name"]: target["revision"] for target in shard.targets},
     }
 
@@ -96,10 +98,22 @@ def _merge_targets(shards: Sequence[StoredRun], state: RunState, folder: RunFold
         if parts:
             state.adopt(_joined(parts))
             for shard in shards:
-                for table in by_target(shard.folder, name):
+                for table in _results(shard, name):
                     folder.parts.add(state.count(name, table))
     skipped = {each["reason"]: each for shard in shards for each in shard.record["skipped"]}
     state.skipped = list(skipped.values())
+
+
+def _results(shard: StoredRun, name: str) -> Iterator[pa.Table]:
+    rows = 0
+    for table in by_target(shard.folder, name):
+        rows += len(table)
+        yield table
+    due = sum(sum(t["verdicts"].values()) for t in shard.targets if t["name"] == name)
+    if rows < due or (rows > due and shard.record["complete"]):
+        raise TiebreakError(
+            f"{shard.folder / RESULTS} is damaged: it has {rows} results of {name}, not {due}."
+        )
 
 
 def _joined(parts: list[dict[str, Any]]) -> dict[str, Any]:

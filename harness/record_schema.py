@@ -156,6 +156,7 @@ class _Record(TypedDict):
     skipped: list[_Skipped]
     findings: list[_Finding]
     baseline: _Baseline | None
+    baseline_digest: NotRequired[str]
 
 
 RECORD_SCHEMA = TypeAdapter(_Record)

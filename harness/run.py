@@ -77,8 +77,10 @@ def drive(
     except OSError as error:
         if writer.folder is None:
             raise
-        raise TiebreakError(
-            f"cannot write to {writer.folder.path}: {error.strerror or error}. What was stored is "
-            f"kept; go on with: tiebreak run --resume {writer.folder.path}"
-        ) from None
+        from .run_folder import clear_if_unsaved
+
+        path = writer.folder.path
+        cure = f" What was stored is kept; go on with: tiebreak run --resume {path}"
+        cure = "" if clear_if_unsaved(path) else cure
+        raise TiebreakError(f"cannot write to {path}: {error.strerror or error}.{cure}") from None
     return folder if folder is not None else writer.nothing_ran(ending)

@@ -3,6 +3,7 @@
 import fcntl
 import json
 import os
+import shutil
 from collections.abc import Callable
 from datetime import datetime
 from itertools import count
@@ -11,7 +12,7 @@ from typing import Any
 
 from .errors import TiebreakError
 from .results_file import Parts
-from .stored_run import RECORD, RUNS
+from .stored_run import RECORD, RESULTS, RUNS
 
 
 class RunFolder:
@@ -35,13 +36,21 @@ class RunFolder:
             try:
                 refuse_if_taken(out)
                 (path / "repro").mkdir(parents=True)  # fails for the second of two runs at once
-                return cls(path)
+                return cls._begun(path)
             except OSError as error:
                 if out or not isinstance(error, FileExistsError) or not path.is_dir():
                     raise TiebreakError(
                         f"cannot make the run folder {path}: {error.strerror}. "
                         "Choose another with --out."
                     ) from None
+
+    @classmethod
+    def _begun(cls, path: Path) -> "RunFolder":
+        try:
+            return cls(path)
+        except OSError:
+            clear_if_unsaved(path)
+            raise
 
     def draft(self, finding: dict[str, Any], write: Callable[[Path], object]) -> None:
         """`write` makes a finding's script at the path given, and its inputs beside that."""
@@ -71,3 +80,13 @@ class RunFolder:
 def refuse_if_taken(folder: Path | None) -> None:
     if folder is not None and folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise TiebreakError(f"{folder} already exists, and is kept. Give --out a new folder.")
+
+
+def clear_if_unsaved(folder: Path) -> bool:
+    """Empty a new folder that never got its record, so that the same command works later."""
+    if (folder / RECORD).exists():
+        return False
+    for name in ("repro", RESULTS):
+        shutil.rmtree(folder / name, ignore_errors=True)
+    (folder / f".{RECORD}").unlink(missing_ok=True)
+    return True

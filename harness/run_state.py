@@ -20,6 +20,8 @@ from .stored_run import FORMAT, RECORD, StoredRun
 class RunState:
     def __init__(self, head: dict[str, Any], baseline: Baseline | None = None) -> None:
         self.head, self.baseline = head, baseline
+        if baseline is not None:
+            head["baseline_digest"] = baseline.digest
         self.targets: dict[str, dict[str, Any]] = {}
         self.skipped: list[dict[str, Any]] = []
         self.ledger = Ledger()

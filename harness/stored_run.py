@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from .errors import TiebreakError
-from .validation import first_problem
+from .validation import first_problem, refuse_if_huge
 
 FORMAT = 1
 RUNS = Path("tiebreak-runs")
@@ -79,6 +79,7 @@ def _why_idle(target: dict[str, Any]) -> str:
 def open_run(folder: str | Path) -> StoredRun:
     path = Path(folder) / RECORD
     try:
+        refuse_if_huge(path)
         record = json.loads(path.read_bytes())
     except OSError as error:
         raise TiebreakError(f"cannot read {path}: {error.strerror}. Name a run folder.") from None

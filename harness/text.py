@@ -6,6 +6,7 @@ import socket
 from pathlib import Path
 
 _PATH = re.compile(r"(?<![\w:/.])/(?:[^\s/'\"]+/)+")
+_HOME = re.compile(r"/(?:home|Users)/[^\s/:'\"]+")
 _NODE_TAG = re.compile(r"\{\{function_node .*?\}\}")  # TensorFlow's, which says nothing
 _SHORTEST_SECRET = 8
 _BRACKETED = re.compile(r"\{\{.*?\}\}|\[.*?\]|\(.*?\)|'.*?'")
@@ -28,7 +29,8 @@ def scrub(text: str, limit: int = 300) -> str:
     """`text` on one line, without folders, the host's name or environment values."""
     for folder in sorted({str(Path.cwd()), str(Path.home())} - {"/"}, key=len, reverse=True):
         text = text.replace(folder, "/folder")
-    text = _PATH.sub("", _NODE_TAG.sub("", text)).replace("/folder", "<folder>")
+    text = _HOME.sub("/folder", _NODE_TAG.sub("", text))
+    text = _PATH.sub("", text).replace("/folder", "<folder>")
     for name, value in os.environ.items():
         # Plain words are left: they are far more often a message's own than a setting's.
         if len(value) >= _SHORTEST_SECRET and not value.isalpha() and not value.isdigit():

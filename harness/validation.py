@@ -13,10 +13,14 @@ if TYPE_CHECKING:
 _MOST_BYTES = 64 << 20
 
 
+def refuse_if_huge(path: Path) -> None:
+    if path.stat().st_size > _MOST_BYTES:
+        raise TiebreakError(f"{path} is larger than {_MOST_BYTES >> 20} MB.")
+
+
 def read_text(path: Path) -> str:
     try:
-        if path.stat().st_size > _MOST_BYTES:
-            raise TiebreakError(f"{path} is larger than {_MOST_BYTES >> 20} MB.")
+        refuse_if_huge(path)
         return path.read_text(encoding="utf-8-sig")
     except OSError as error:
         raise TiebreakError(f"cannot read {path}: {error.strerror}.") from None

@@ -7,6 +7,7 @@ import pandas as pd
 
 from ..harness.machine import machine_kind
 from ..suites.profiles import BANDS, PROFILES
+from .against_baseline import WHY_UNCONFIRMED
 from .snapshot import Record, Snapshot
 
 # How many failures a run must have been due before having none counts as a fix. Chance alone
@@ -33,7 +34,7 @@ class Held:
         if self._listed(run.baseline("fixed"), target):
             return None
         if self._listed(run.baseline("unconfirmed"), target):
-            return "it did not replay, but it is flaky or was found on another kind of machine"
+            return f"it did not replay, but {WHY_UNCONFIRMED}"
         if reason := self._untested(run, target, cells):
             return reason
         if self._same_cases(run, target):

@@ -9,16 +9,19 @@ from ..harness.stored_run import StoredRun
 from ..harness.text import printable
 from .lines import count, labelled
 
+WHY_UNCONFIRMED = "it is flaky, is from another machine, or is now refused or fails otherwise"
 _GONE = {
     "fixed": ("Fixed", "bold green", ""),
-    "unconfirmed": ("Not reproduced", "bold", " (it is flaky, or was seen on another machine)"),
+    "unconfirmed": ("Not reproduced", "bold", f" ({WHY_UNCONFIRMED})"),
 }
 
 
 def against_baseline(run: StoredRun) -> Iterator[Text]:
     if run.record["baseline"] is None:
         return
-    yield Text(f"The baseline knows {count(len(run.findings) - len(run.news), 'finding')}.")
+    if run.findings:
+        known, found = len(run.findings) - len(run.news), count(len(run.findings), "finding")
+        yield Text(f"The baseline knows {known} of this run's {found}.")
     for key, (label, style, caveat) in _GONE.items():
         for each in run.record["baseline"][key]:
             what = f"{each['id']} {each['target']} {each['op']}: {each['summary']}{caveat}"

@@ -126,7 +126,7 @@ def _finding_changes(
             yield about("new", finding, again + finding["trigger"])
         elif dtypes := _new_dtypes(before, finding):
             yield about("spread", finding, f"now on {', '.join(dtypes)} too")
-        elif finding.get("status") == "spread" and before.finding.get("status") == "known":
+        elif finding.get("status") == "spread" and before.finding.get("status") != "spread":
             yield about("spread", finding, finding.get("news", ""))
         elif finding["trigger"] != before.finding["trigger"]:
             yield about(

@@ -1,12 +1,14 @@
 """Recording a run's findings in a baseline, with all that people wrote there left as it is."""
 
+import contextlib
 import shutil
 from collections import defaultdict
+from math import prod
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import tomlkit
-from tomlkit.items import Table
+from tomlkit.items import Array, Table
 
 from ...reference_impl.dtypes import FLOATS, NAMES
 from ..errors import TiebreakError
@@ -17,10 +19,12 @@ from ..findings.record import trigger_words
 from ..machine import machine_kind
 from ..replay import stored_calls
 from ..run_state import stored_finding
-from ..stored_run import StoredRun
+from ..settings import Settings
+from ..stored_run import RECORD, StoredRun
 from ..validation import read_text
 from .file import BESIDE, FORMAT, Baseline, inputs_folder, read_baseline, read_sample
 from .packing import pack
+from .sample import Spec, case_of, in_words
 
 _LONGEST_LINE = 1 << 14
 _OPENING = f"""\
@@ -38,6 +42,9 @@ class Accepted(NamedTuple):
 
 
 def accept(run: StoredRun, path: Path, reason: str = "", link: str = "") -> Accepted:
+    for name, text in (("--reason", reason), ("--link", link)):
+        if text.encode(errors="ignore").decode() != text:
+            raise TiebreakError(f"{name} is not UTF-8 text.")
     old = read_baseline(path) if path.exists() else Baseline()
     document = tomlkit.parse((path.exists() and read_text(path)) or _OPENING)
     tables = {table["id"]: table for table in document.get("finding", ())}
@@ -59,7 +66,7 @@ def accept(run: StoredRun, path: Path, reason: str = "", link: str = "") -> Acce
             tables[each["id"]]["fixed"] = _target(run, each["target"])["revision"]
             done.fixed.append(each)
     for target in run.targets:
-        if target["answered"]:
+        if target["answered"] or target["refused"]:
             answered = document.setdefault("answered", tomlkit.table())
             answered[target["name"]] = _sample(run, target, old)
     _write(path, tomlkit.dumps(document), beside)
@@ -120,22 +127,37 @@ def _append(document: tomlkit.TOMLDocument, facts: dict[str, Any], reason: str, 
 
 def _update(table: Table, facts: dict[str, Any]) -> bool:
     """Returns whether what it excuses has changed."""
-    changed = {name for name, value in facts.items() if table.get(name) != value}
-    for name in facts:
-        if name in changed:
-            table[name] = facts[name]
+    changed = set()
+    for name, value in facts.items():
+        held = table.get(name)
+        if isinstance(held, Array):  # edited in place, for the comments between its items
+            if set(held) != set(value):
+                changed.add(name)
+                for item in set(held) - set(value):
+                    held.remove(item)
+                held.extend([item for item in value if item not in held])
+        elif held != value:
+            changed.add(name)
+            table[name] = value
     return bool(table.pop("fixed", None) or changed & {"when", "dtypes"})
 
 
 def _sample(run: StoredRun, target: dict[str, Any], old: Baseline) -> str:
-    """The run's answered calls, and the earlier ones that it does not know to be refused."""
-    specs, options = read_sample(target["answered"]), run.record["options"]
+    """The run's answered calls, and the earlier ones that it gives no reason to drop."""
+    try:
+        specs = read_sample(target["answered"]) if target["answered"] else []
+    except TiebreakError:
+        where = f"the answered calls of {target['name']}"
+        raise TiebreakError(f"{run.folder / RECORD} is damaged: {where} are unreadable.") from None
+    plan, refused = Settings(**run.record["options"]).plan, {r["call"] for r in target["refused"]}
 
-    def is_outside(spec: dict[str, Any]) -> bool:
-        asked = (("ops", spec["call"]["op"]), ("dtypes", spec["dtype"]))
-        return any(options[name] and value not in options[name] for name, value in asked)
+    def stays(spec: Spec) -> bool:
+        if run.record["baseline"] is None:  # nothing was replayed, so its own sample stands
+            return not plan.asks(spec["call"]["op"], spec["dtype"], prod(spec["shape"]))
+        return not refused or in_words(spec, case_of(spec)) not in refused
 
-    return pack([*filter(is_outside, old.answered.get(target["name"], ())), *specs])
+    kept = [spec for spec in old.answered_by(target["name"], target["family"]) if stays(spec)]
+    return pack([*kept, *(spec for spec in specs if spec not in kept)])
 
 
 def _write(path: Path, text: str, beside: dict[str, str]) -> None:
@@ -153,4 +175,6 @@ def _write(path: Path, text: str, beside: dict[str, str]) -> None:
             shutil.copymode(real, draft)
         draft.replace(real)
     except OSError as error:
+        with contextlib.suppress(OSError):
+            draft.unlink()
         raise TiebreakError(f"cannot write {path}: {error.strerror}. It is as it was.") from None

@@ -5,6 +5,7 @@ from math import prod
 from pathlib import Path
 from typing import Any
 
+import xxhash
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from ...reference_impl.dtypes import NAMES
@@ -51,6 +52,14 @@ class Baseline:
     memories: dict[str, Memory] = field(default_factory=dict)
     answered: dict[str, list[dict[str, Any]]] = field(default_factory=dict)
     """For each target, calls that it answered."""
+    digest: str = ""
+    """Equal for files that differ only in comments and spacing."""
+
+    def answered_by(self, name: str, family: str) -> list[dict[str, Any]]:
+        """A target's own sample, or else that of its family, or of the release listed last."""
+        releases = [each for each in reversed(self.answered) if each.startswith(f"{family}@")]
+        samples = (self.answered.get(each) for each in (name, family, *releases))
+        return next((sample for sample in samples if sample is not None), [])
 
 
 def inputs_folder(path: Path) -> Path:
@@ -70,6 +79,7 @@ def read_baseline(path: Path) -> Baseline:
     try:
         refuse_unknown_keys(data, _Document.model_fields)
         document = _Document(**data)
+        baseline.digest = xxhash.xxh3_64_hexdigest(document.model_dump_json().encode())[:8]
         for number, table in enumerate(document.finding, 1):
             where = f", finding {table.get('id', f'number {number}')}"
             entry = _entry(table)

@@ -19,19 +19,20 @@ def recall(
 ) -> tuple[str, list[Sighting]]:
     """Whether it `passes`, `fails` as it did, or has `moved` past an edge; and what was seen.
 
+    It is `unconfirmed` if the call is now declined, or fails in another way.
     On a target that has not `changed`, the accepted trigger stands. Otherwise it is learnt anew.
     """
     *before, stored = memory.cases
     then, case = memory.seen[0], adapted(stored, bench.contract)
     if case is None:
-        return "passes", []
+        return "unconfirmed", []
     earlier = tuple(filter(None, (adapted(each, bench.contract) for each in before)))
     if is_cheap_to_renew(bench):
         bench.worker.renew()
     brief = PROBE_SECONDS if then.rule == "timeout" else None
     trial = bench.replay(case, earlier, min(memory.tries, MOST_TRIES), brief)
     if not trial.verdict.fails:
-        return "passes", []
+        return "unconfirmed" if trial.verdict.name == "unsupported" else "passes", []
     same_call = (case.call, case.layout) == (stored.call, stored.layout)
     moved = same_call and _has_moved(bench, case, memory)
     if same_call and then.looks_like(trial) and not (changed or moved):
@@ -39,7 +40,7 @@ def recall(
         return "fails", [replace(sighting, edges=memory.edges, others=memory.seen[1:])]
     *sightings, own = Inquiry(bench, known, seconds).run(trial, reversed(earlier))
     if trial.verdict.rule != then.rule:
-        return "passes", [*sightings, own]
+        return "unconfirmed", [*sightings, own]
     # It is the same input breaking the same rule, so it keeps its id, whatever its trigger now.
     sightings = [
         replace(each, id=then.id) if each.id == own.id and not own.secondary else each

@@ -94,11 +94,15 @@ def refused(bench: Bench, specs: Sequence[Spec], seconds: float) -> list[dict[st
             if trial.verdict.name != "unsupported":
                 continue
             why = trial.reply.message
-        call = f"{show_call(case)}, x = {case.dtype} of shape {case.x.shape}"
-        traits = [kind for kind in case.layout.kinds if kind != "contiguous"]
-        call = ", ".join([call, *traits, *["with a NaN"] * spec["nan"]])
+        call = in_words(spec, case)
         refusals.append({"op": case.call.op, "dtype": case.dtype, "call": call, "why": why})
     return refusals
+
+
+def in_words(spec: Spec, case: Case) -> str:
+    call = f"{show_call(case)}, x = {case.dtype} of shape {case.x.shape}"
+    traits = [kind for kind in case.layout.kinds if kind != "contiguous"]
+    return ", ".join([call, *traits, *["with a NaN"] * spec["nan"]])
 
 
 def _keeps_options(given: Case, case: Case) -> bool:

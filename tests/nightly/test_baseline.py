@@ -4,6 +4,8 @@ from pathlib import Path
 import pytest
 from support import WRONG, cli, record, write_kernel
 
+from tiebreak.harness.baseline.file import Baseline
+
 DTYPES = {"dtypes": ["float16", "float32", "int32"]}
 SMALL = ("--cases", 1200, "--max-elements", 2048, "--jobs", 1)
 
@@ -188,3 +190,47 @@ def test_a_bad_baseline_is_refused_and_left_alone(first, known, old, new, said):
 def test_a_missing_baseline_is_refused_before_anything_runs():
     ended = run("", "next", "--baseline", "typo.toml")
     assert ended.returncode == 2 and "tiebreak accept" in ended.stderr and not Path("next").exists()
+
+
+@pytest.mark.parametrize("instead", ["NotImplementedError", "KeyError"])
+def test_a_fault_that_is_only_hidden_is_not_called_fixed(instead):
+    ended = against(f"if n >= 100 and x.dtype == np.float16:\n    raise {instead}")
+    assert f"Not reproduced: {entries()[0]['id']}" in ended.stdout and "Fixed" not in ended.stdout
+    assert "0 marked fixed" in cli("accept", "next", "--baseline", "known.toml").stdout
+
+
+@pytest.mark.parametrize("options", [(), ("--baseline", "known.toml")])
+def test_accepting_a_smaller_run_keeps_the_larger_sampled_calls(options):
+    run(ACCEPTED, "small", "--max-elements", 64, *options)
+    cli("accept", "small", "--baseline", "known.toml")
+    ended = against(
+        f"if n > 500 and x.dtype == np.int32:\n    raise NotImplementedError\n{ACCEPTED}"
+    )
+    assert ended.returncode == 1 and "newly refused" in ended.stdout
+
+
+def test_a_sample_carries_over_to_another_release():
+    baseline = Baseline(answered={"jax@0.9": [{"a": 1}], "jax:jit": [{"b": 2}]})
+    assert (
+        baseline.answered_by("jax@1.0", "jax") == baseline.answered_by("jax", "jax") == [{"a": 1}]
+    )
+    assert baseline.answered_by("torch", "torch") == []
+
+
+def test_comments_among_the_dtypes_are_kept(known):
+    known.write_text(known.read_text().replace('["float16"]', '[\n  "float16",  # slow path\n]'))
+    against(fault("n >= 100 and x.dtype != np.int32"))
+    cli("accept", "next", "--baseline", known)
+    assert entries()[0]["dtypes"] == ["float16", "float32"] and "# slow path" in known.read_text()
+
+
+def test_accepting_an_incomplete_run_says_what_it_lacks():
+    run(ACCEPTED, "short", "--fail-fast")
+    told = cli("accept", "short", "--baseline", "new.toml").stdout
+    assert "incomplete" in told and "no sample of the calls that kernel.py" in told
+
+
+def test_a_reason_that_is_not_text_is_refused(first):
+    ended = cli("accept", first / "run", "--baseline", "new.toml", "--reason", "caf\udce9")
+    assert ended.returncode == 2 and "--reason is not UTF-8" in ended.stderr
+    assert not list(Path().glob("*new.toml*"))

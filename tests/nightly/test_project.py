@@ -19,6 +19,8 @@ def test_commands_take_the_settings_from_a_folder_above():
     assert record("deep/one")["options"]["cases"] == 200
     assert cli("accept", "one", cwd="deep").returncode == 0 and Path("ci/known.toml").exists()
     assert cli("run", "--out", "two", cwd="deep").returncode == 0
+    found = record("deep/two")["findings"][0]["id"]
+    assert cli("repro", found, "--run", "two", cwd="deep").returncode == 1
 
 
 def test_a_given_budget_replaces_the_projects():

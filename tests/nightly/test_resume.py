@@ -54,3 +54,13 @@ def test_what_cannot_be_resumed_is_refused(plan):
     Path("kernel.py").write_text(plan.kernel.read_text() + "# changed\n")
     assert "when this run began" in refusal("run", "-t", "kernel.py")
     assert "nothing to resume" in refusal(plan.kernel.parent / "whole")
+
+
+@pytest.mark.parametrize("room", [100, 4000])
+def test_a_run_with_no_room_to_begin_leaves_its_folder_free(plan, room):
+    def little_room():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (room, room))
+
+    ended = cli("run", "-t", "numpy", "--cases", 10, "--out", "run", preexec_fn=little_room)
+    assert ended.returncode == 2 and "Traceback" not in ended.stderr
+    assert not list(Path("run").glob("*"))

@@ -4,6 +4,7 @@ from itertools import islice
 from pathlib import Path
 
 import numpy as np
+import pyarrow.parquet as pq
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -86,6 +87,7 @@ def test_missing_and_repeated_shards_are_named(shards):
     [
         ({"seed": 4}, "the seed is 3 in one and 4 in the other"),
         ({"plan": "0"}, "digest"),
+        ({"baseline_digest": "0"}, "the baseline's digest is absent in one"),
         ({"shard": None}, "is not a shard"),
         ({"complete": False, "ending": "interrupted"}, "shard 3/3 is incomplete"),
         ({"format": 2}, "copy/run.json has format 2"),
@@ -94,6 +96,12 @@ def test_missing_and_repeated_shards_are_named(shards):
 )
 def test_a_shard_that_does_not_belong_is_refused(shards, changes, said):
     assert said in refusal(*shards[:2], altered(shards[2], **changes))
+
+
+def test_results_that_have_lost_rows_are_refused(shards):
+    results = Path(altered(shards[2]), "results.parquet")
+    pq.write_table(pq.read_table(results).slice(5), results)
+    assert "copy/results.parquet is damaged" in refusal(*shards[:2], "copy")
 
 
 def test_damaged_results_leave_no_half_merged_run(shards):

@@ -14,6 +14,7 @@ from markdown_it import MarkdownIt
 from support import cli, record
 
 from tiebreak.harness.errors import TiebreakError
+from tiebreak.harness.text import scrub
 from tiebreak.reports.exports.markdown import code
 from tiebreak.reports.output import MANIFEST, write_site
 from tiebreak.reports.public import is_web, slug
@@ -240,3 +241,8 @@ def test_results_of_another_run_exit_2(nights, edited):
     ended = cli("report", folder, "--out", "site")
     assert (ended.returncode, "Traceback" in ended.stderr) == (2, False)
     assert str(folder / "results.parquet") in ended.stderr
+
+
+@pytest.mark.parametrize("text", ["file:///home/ada/x.so", "lib:/Users/ada", "in /home/ada"])
+def test_another_users_home_is_taken_out(text):
+    assert "ada" not in scrub(text)
