@@ -22,6 +22,7 @@ def main(expression: str) -> int:
     os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
     counter = NoSkips()
     options = ["-q", "-rsf", "--tb=short", "--maxfail=10", "-p", "no:cacheprovider"]
+    options += ["-o", "addopts=--import-mode=importlib"]  # one process has the device
     status = pytest.main([str(ROOT / "tests" / "gpu"), "-k", expression, *options], [counter])
     return int(bool(status or counter.skipped))
 

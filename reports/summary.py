@@ -146,7 +146,7 @@ def _coverage(tables: Tables) -> Iterator[Text]:
     met = total - int(table["missed_combinations"].map(len).sum())
     yield Text(
         f"Covered: length to {most['length']:,}, rows to {most['rows']:,}, k to {most['k']:,}, "
-        f"rank to {most['rank']}; {met:,} of {total:,} op x dtype x size combinations."
+        f"rank to {most['rank']}; {met:,} of {total:,} op x dtype x size combinations tried."
     )
     reasons = {"slow": "too slow", "crash": "that would crash", "timeout": "that would hang"}
     for target, (_, row) in zip(targets, table.iterrows()):
