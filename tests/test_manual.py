@@ -1,6 +1,5 @@
 """The manual's links lead somewhere, and its commands and examples work."""
 
-import json
 import os
 import re
 import shlex
@@ -12,6 +11,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 import typer.main
+from safetensors.numpy import save_file
 from support import ROOT, WRONG, cli, python, record, write_kernel
 
 from tiebreak.cli.app import app
@@ -76,10 +76,7 @@ def project(tmp_path_factory):
     (folder / "examples").symlink_to(ROOT / "examples")
     logits = np.random.default_rng(0).standard_normal((2, 500), np.float32)
     np.save(folder / "logits.npy", logits)
-    entry = {"dtype": "F32", "shape": logits.shape, "data_offsets": [0, logits.nbytes]}
-    header = json.dumps({"logits": entry}).encode()
-    content = len(header).to_bytes(8, "little") + header + logits.tobytes()
-    (folder / "logits.safetensors").write_bytes(content)
+    save_file({"logits": logits}, folder / "logits.safetensors")
     assert cli("run", "--out", "DIR", cwd=folder).returncode == 1
     for name in ("monday", "night", "tiebreak-runs/1"):
         shutil.copytree(folder / "DIR", folder / name)
