@@ -13,7 +13,10 @@ nox.options.sessions = ["lint", "types", "tests"]
 nox.options.default_venv_backend = "none"
 
 ROOT = Path(__file__).parent
-BENCHMARKS = ("main_job", "throughput", "judging", "power", "reference", "report", "rediscovery")
+BENCHMARKS = (
+    *("main_job", "throughput", "judging", "power", "reference", "report", "rediscovery"),
+    "commands",
+)
 
 NIGHTLY_TARGETS = (
     *("numpy", "torch", "torch:compile", "tensorflow", "tensorflow:xla", "tensorflow:litert"),

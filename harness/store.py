@@ -163,7 +163,7 @@ def _target_record(event: Started) -> dict[str, Any]:
         "out_of_time": False,
         "planned": event.planned,
         "dtypes": {op: domain.dtypes for op, domain in domains.items()},
-        "layouts": list(dict.fromkeys(kind for d in domains.values() for kind in d.layouts)),
+        "layouts": list(dict.fromkeys(k for d in domains.values() for k in d.possible_layouts)),
         "contract": greeting.contract_data,
         "behaviours": [],
         "answered": "",

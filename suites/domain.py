@@ -7,7 +7,7 @@ import numpy as np
 
 from ..reference_impl.dtypes import INTEGERS
 from .case import Case, Option
-from .layouts import KINDS
+from .layouts import KINDS, LEAST_RANK
 from .sizes import UNBOUNDED, SizeSet
 
 MAX_RANK = 8
@@ -43,6 +43,12 @@ class Domain:
     """An option, one of its values, and a domain that calls with that value must also lie in."""
     compile_seconds: float = 0.0
     """What a call costs if its signature is new to the target. 0 if it does not compile."""
+
+    @property
+    def possible_layouts(self) -> list[str]:
+        """Those of its layouts that an input of one of its ranks can have."""
+        highest = max((rank for rank in range(MAX_RANK + 1) if rank in self.ranks), default=0)
+        return [kind for kind in self.layouts if LEAST_RANK.get(kind, 0) <= highest]
 
     def axis_spellings(self, rank: int) -> list[int]:
         """Every `axis` argument that may be sent with an input of this rank."""

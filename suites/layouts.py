@@ -15,6 +15,7 @@ KINDS = (
     "reversed",
     "broadcast",
 )
+LEAST_RANK = {"fortran": 2, "padded": 2, "permuted": 3}
 
 
 class Layout(NamedTuple):

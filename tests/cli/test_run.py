@@ -139,3 +139,9 @@ def test_a_terminal_gets_live_progress():
     os.close(ours)
     assert shown.count(b"cases, 0 sighted") > 1
     assert b"\x1b[" in shown
+
+
+def test_a_layout_that_no_rank_allows_is_not_called_unreached():
+    kernel = write_kernel(".", contract={"ranks": [1]})
+    ended = cli("run", "-t", kernel, "--seed", 1, "--cases", 1500, "--max-elements", 64)
+    assert ended.returncode == 0 and "Covered" in ended.stdout and "layout" not in ended.stdout
