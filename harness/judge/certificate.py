@@ -46,6 +46,14 @@ def check_best(ranking: Ranking, picks: Selection, ordered: bool, ties: str) -> 
     """The picks are the best of each row, in order if `ordered`. A tie flaw is found last."""
     if picks.indices.size == 0:
         return None
+    flaw = _check_best(ranking, picks, ordered, ties)
+    if flaw is None or ranking.flushed is None or ties == "any":
+        return flaw
+    # If flushing every subnormal would excuse it but for the tie rule, that is the rule it breaks.
+    return _check_best(ranking, picks, ordered, "any") or flaw._replace(rule="ties")
+
+
+def _check_best(ranking: Ranking, picks: Selection, ordered: bool, ties: str) -> Flaw | None:
     keys = _settle(ranking, picks, ordered, ties)
     picked = picks.of(keys)
     cut = _check_cut(ranking, keys, picked, picks, ties)

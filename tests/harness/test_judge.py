@@ -144,3 +144,10 @@ def test_a_wrong_reference_is_caught_before_it_is_believed(monkeypatch):
     monkeypatch.setattr(values, "first_indices", lambda keys, k: np.array([[0, 1, 2]]))
     with pytest.raises(TiebreakError, match="missorted"):
         verdict(Case(X, Call("sort")), [X])
+
+
+def test_flushed_subnormals_in_the_wrong_order_break_only_the_tie_rule():
+    case = Case(np.array([1e-45, -1e-45, -4e-45], np.float32), Call("argsort", 0, -1, True))
+    stable = case._replace(call=case.call._replace(stable=True))
+    assert not verdict(case, [np.array([2, 1, 0])], subnormals="flushed").fails
+    assert verdict(stable, [np.array([2, 1, 0])], subnormals="flushed")[:2] == ("violation", "ties")
