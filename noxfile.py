@@ -15,7 +15,7 @@ nox.options.default_venv_backend = "none"
 ROOT = Path(__file__).parent
 BENCHMARKS = (
     *("main_job", "throughput", "judging", "power", "reference", "report", "rediscovery"),
-    "commands",
+    *("commands", "faults"),
 )
 
 NIGHTLY_TARGETS = (
