@@ -61,7 +61,6 @@ def load(request: dict[str, Any]) -> tuple[dict[str, Any], Functions]:
     greeting = {
         "version": str(getattr(module, "VERSION", "")),
         "threads": getattr(module, "THREADS", None),
-        "numpy": np.__version__,
         "contract": contract,
         "ops": list(functions),
         "file": module.__file__,

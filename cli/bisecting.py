@@ -6,7 +6,7 @@ from rich.text import Text
 
 from ..harness.releases.bisection import Step, bisect
 from ..harness.replay import find
-from ..harness.settings import check_range
+from ..harness.settings import check_timeout
 from ..harness.text import printable
 from .terminal import say
 
@@ -16,7 +16,7 @@ _OUTCOMES = {True: ("shows it", "red"), False: ("does not", "green"), None: ("pa
 def bisect_and_tell(
     finding: str, run: Path | None, good: str, bad: str, timeout: float | None
 ) -> int:
-    check_range("--timeout", timeout, 0.001)
+    check_timeout(timeout)
     stored, record = find(finding, run)
     name = str(record.get("target")).partition("@")[0]
 

@@ -7,8 +7,9 @@ from rich.text import Text
 from ..harness.check import Checked, check
 from ..harness.errors import TiebreakError
 from ..harness.findings.evidence import show_call
+from ..harness.findings.promise import promise_words
 from ..harness.judge import RULES
-from ..harness.settings import check_range
+from ..harness.settings import check_timeout
 from ..harness.text import printable
 from ..reports.lines import labelled, shown
 from ..suites.case import Case
@@ -25,7 +26,7 @@ _FREEDOMS = {
 
 
 def check_and_tell(case: Case, specs: list[str], timeout: float | None) -> int:
-    check_range("--timeout", timeout, 0.001)
+    check_timeout(timeout)
     say([Text(f"{show_call(case)}, x = {case.dtype} of shape {case.x.shape}"), Text()])
     results = []
     for checked in check(case, specs, timeout):
@@ -78,7 +79,7 @@ def _tell(checked: Checked, case: Case) -> Iterator[Text]:
         due: checked.where["due"],
     }
     if checked.promise:
-        facts["promise"] = "({kind}) {says} {url}".format(**checked.promise)
+        facts["promise"] = promise_words(checked.promise)
     yield from labelled(facts)
     small = shown(checked.smallest)
     yield Text("  smallest part that shows it:")

@@ -7,7 +7,7 @@ from rich.text import Text
 
 from ..harness.devices import gpus
 from ..harness.target import Target
-from ..harness.targets import named_targets
+from ..harness.targets import ENTRY_POINTS, named_targets
 from ..harness.text import printable
 from .terminal import say
 
@@ -43,7 +43,8 @@ def _state(target: Target) -> str:
 
 def _version(target: Target) -> str:
     if not target.built_in:
-        return next(p.dist.version for p in metadata.entry_points(name=target.name) if p.dist)
+        points = metadata.entry_points(group=ENTRY_POINTS, name=target.name)
+        return next(point.dist.version for point in points if point.dist)
     if target.release or not target.installed:
         return target.release or "-"
     if not target.packages:

@@ -5,11 +5,12 @@ from pathlib import Path
 from rich.text import Text
 
 from ..harness.errors import TiebreakError
+from ..harness.findings.promise import promise_words
 from ..harness.judge import RULES
-from ..harness.machine import describe_machine
+from ..harness.machine import DECISIVE, describe_machine
 from ..harness.project import project_settings
 from ..harness.replay import find, replay
-from ..harness.settings import check_range
+from ..harness.settings import check_timeout
 from ..harness.targets import is_built_in, named_paths
 from ..harness.text import printable
 from ..reports.lines import labelled, shown
@@ -19,7 +20,7 @@ from .terminal import say
 def replay_and_tell(
     identity: str, folder: Path | None, spec: str | None, timeout: float | None
 ) -> int:
-    check_range("--timeout", timeout, 0.001)
+    check_timeout(timeout)
     run, finding = find(identity, folder, spec)
     if spec is None and not is_built_in(finding["target"]):
         spec = named_paths(project_settings()[0]).get(finding["target"])
@@ -36,16 +37,13 @@ def replay_and_tell(
         same = "Reproduced" if verdict.rule == finding["rule"] else "Fails in another way"
         heading = Text(f"{same} on {title}: {RULES[verdict.rule]}", "bold red")
         if target.name == finding["target"]:
-            promise = finding["promise"]
             facts["when"] = finding["trigger"]
-            facts["promise"] = f"({promise['kind']}) {promise['says']} {promise['url']}"
+            facts["promise"] = promise_words(finding["promise"])
             facts["script"] = str(run.folder / finding["script"])
     else:
         heading = Text(f"Not reproduced on {title}: its answer is allowed", "bold green")
-        then, now = run.record["machine"], describe_machine()
-        unlike = [
-            name for name in ("architecture", "cpu_features", "cores") if then[name] != now[name]
-        ]
+        then, now = finding.get("machine", run.record["machine"]), describe_machine()
+        unlike = [name for name in DECISIVE if then[name] != now[name]]
         if unlike:
             facts["caution"] = (
                 f"this machine differs from the run's in {' and '.join(unlike)}, "

@@ -12,6 +12,7 @@ from ..reference_impl.dtypes import INFINITY_BITS, Array
 from ..reference_impl.ops import OPS
 from ..suites.case import Call, Case
 from ..suites.layouts import CONTIGUOUS, Layout
+from .adapting import adapted
 from .contract import Terms
 from .errors import TiebreakError, unknown
 from .findings.evidence import evidence, show_call
@@ -24,7 +25,6 @@ from .findings.survey import needs_of
 from .findings.trigger import Trigger
 from .judge import Verdict
 from .judge.ranking import REFERENCE
-from .replay import adapted
 from .results import answer_digest
 from .targets import Target, resolve_all
 from .trials import Bench, Trial
@@ -66,6 +66,9 @@ def make_case(
         raise TiebreakError(f"{op_name} has only one direction.")
     if descending is None:
         descending = op.picks == "first" if op.descending is None else op.descending
+    for name, usual, option in (("stable", False, "--stable"), ("sorted", True, "--unsorted")):
+        if flags.get(name, usual) != usual and name not in op.parameters:
+            raise TiebreakError(f"{op_name} takes no {option}.")
     flags = {name: value for name, value in flags.items() if name in op.parameters}
     fortran = x.flags.f_contiguous and not x.flags.c_contiguous
     layout = Layout(order=tuple(reversed(range(x.ndim)))) if fortran else CONTIGUOUS

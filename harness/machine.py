@@ -1,12 +1,17 @@
 """The facts about a machine that can decide whether a fault shows. None of them names it."""
 
+import os
 import platform
 from typing import Any
 
 import numpy as np
 import xxhash
 
-from .settings import usable_cores
+DECISIVE = ("architecture", "cpu_features", "cores")
+
+
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def describe_machine() -> dict[str, Any]:
@@ -23,5 +28,5 @@ def describe_machine() -> dict[str, Any]:
 
 def machine_kind(machine: dict[str, Any]) -> str:
     """Equal for machines on which the same faults should show."""
-    facts = [machine[name] for name in ("architecture", "cpu_features", "cores")]
+    facts = [machine[name] for name in DECISIVE]
     return xxhash.xxh3_64_hexdigest(repr(facts).encode())[:8]

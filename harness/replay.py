@@ -5,15 +5,14 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..suites.case import Case
-from ..suites.layouts import CONTIGUOUS
-from .contract import Contract
+from .adapting import adapted
 from .errors import TiebreakError, unknown
 from .findings.evidence import evidence, show_call, show_input
 from .findings.nature import MOST_TRIES
 from .judge import Verdict
 from .stored_case import load_cases
 from .stored_run import RECORD, RUNS, StoredRun, open_run
-from .targets import Target, is_built_in, resolve
+from .targets import Target, is_built_in, resolve, spec_to_suggest
 from .trials import Bench
 from .worker import Worker
 
@@ -68,10 +67,9 @@ def replay(
     earlier, case, tries = stored_calls(run, finding)
     name = str(finding.get("target"))
     if spec is None and not is_built_in(name):
-        family, at, _ = name.partition("@")
         raise TiebreakError(
             f"this finding is on {name}, and a stored run never chooses code to execute. "
-            f"Name it yourself, as in: -t {f'{family}@./venv' if at else f'./{name}'}"
+            f"Name it yourself, as in: -t {spec_to_suggest(name)}"
         )
     target = resolve(spec or name)
     with Worker(target) as worker:
@@ -87,28 +85,3 @@ def replay(
     lost = [name for name, value in case.call.options if (name, value) not in given.call.options]
     copied = given.layout != case.layout
     return Replayed(target, worker.greeting.version, trial.verdict, seen, copied, lost)
-
-
-def adapted(case: Case, contract: Contract) -> Case | None:
-    """The same question in the layout and options that this target has, if it can be asked."""
-    if case.call.op not in contract:
-        return None
-    domain, given = contract[case.call.op].domain, dict(case.call.options)
-    options = tuple(
-        (name, given[name] if given.get(name) in values else values[0])
-        for name, values in domain.options
-    )
-    call = case.call._replace(options=options)
-    spellings = [call]
-    if case.dim is not None and not domain.refusal_due(case):
-        spellings += [call._replace(axis=case.dim - shift) for shift in (0, case.x.ndim)]
-    # A target that always sorts, or is always stable, also answers the laxer question.
-    spellings += [each._replace(sorted=True) for each in spellings]
-    if "values" in contract[call.op].outputs:
-        spellings += [each._replace(stable=not each.stable) for each in spellings]
-    for layout in (case.layout, CONTIGUOUS):
-        for spelling in spellings:
-            candidate = Case(case.x, spelling, layout)
-            if candidate in domain or domain.refusal_due(candidate):
-                return candidate
-    return None

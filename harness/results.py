@@ -7,7 +7,7 @@ import xxhash
 
 from ..reference_impl.dtypes import bits
 from .contract import Terms
-from .judge import FAILING, Reply
+from .judge import Reply
 
 UNPLANNED = -1
 """The serial of a failure that the plan did not hold. It is explained, but not stored."""
@@ -42,10 +42,6 @@ class Result(NamedTuple):
     example: str | None = None
     """For a small case that did not pass: its call, input, got and due, as JSON."""
     finding: str | None = None
-
-    @property
-    def failed(self) -> bool:
-        return self.verdict in FAILING
 
 
 def answer_digest(terms: Terms, reply: Reply) -> int:

@@ -1,7 +1,6 @@
 """The options of a run, checked once for the command line and the Python API alike."""
 
 import math
-import os
 import re
 import secrets
 from collections.abc import Collection, Sequence
@@ -12,6 +11,7 @@ from ..reference_impl.dtypes import NAMES
 from ..reference_impl.ops import OPS
 from ..suites.profiles import MAX_ELEMENTS, PROFILES
 from .errors import TiebreakError, unknown
+from .machine import usable_cores
 from .plan import Plan, Shard
 
 _MAX_JOBS = 256
@@ -21,10 +21,6 @@ PLAN_OPTIONS = ("profile", "ops", "dtypes", "cases", "time", "max_elements", "ti
 STORED_OPTIONS = (*PLAN_OPTIONS, "jobs")
 
 
-def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
 def check_range(option: str, value: object, low: float, high: float = math.inf) -> None:
     """Refuse a value outside `low` to `high`, or with a fraction where `low` has none."""
     whole = isinstance(low, int)
@@ -32,6 +28,10 @@ def check_range(option: str, value: object, low: float, high: float = math.inf) 
     if value is not None and (not fine or value == math.inf or isinstance(value, bool)):
         bounds = f"of at least {low}" if high == math.inf else f"from {low} to {high}"
         raise TiebreakError(f"{option} must be a {'whole ' * whole}number {bounds}, not {value!r}.")
+
+
+def check_timeout(seconds: float | None) -> None:
+    check_range("--timeout", seconds, 0.001)
 
 
 def _shard(given: str | Sequence[int]) -> Shard:
@@ -77,7 +77,7 @@ class Settings:
         check_range("--seed", self.seed, 0)
         check_range("--cases", self.cases, 1)
         check_range("--time", self.time, 0.001)
-        check_range("--timeout", self.timeout, 0.001)
+        check_timeout(self.timeout)
         check_range("--max-elements", self.max_elements, 1, MAX_ELEMENTS)
         check_range("--jobs", self.jobs, 1, _MAX_JOBS)
         if not isinstance(self.fail_fast, bool):

@@ -20,6 +20,7 @@ from .results_file import as_table
 from .run_folder import RunFolder, refuse_if_taken
 from .run_state import RunState
 from .settings import STORED_OPTIONS, Settings
+from .stored_run import is_news
 from .target import Target
 from .text import scrub
 
@@ -90,7 +91,7 @@ class RunWriter:
 
     def has_news(self) -> bool:
         refusals = any(target["refused"] for target in self.state.targets.values())
-        return refusals or any(each.get("status") != "known" for each in self.state.findings())
+        return refusals or any(map(is_news, self.state.findings()))
 
     def close(self, ending: str) -> Path | None:
         """Finish the folder and return it, or None if no target ever started."""

@@ -15,6 +15,16 @@ RECORD = "run.json"
 RESULTS = "results.parquet"
 
 
+def is_news(finding: dict[str, Any]) -> bool:
+    """Without a baseline, every finding is."""
+    return finding.get("status") != "known"
+
+
+def from_baseline(record: dict[str, Any], key: str) -> list[dict[str, Any]]:
+    """What a run's record lists as `fixed`, `unconfirmed` or `refused`."""
+    return (record["baseline"] or {}).get(key, [])
+
+
 @dataclass(frozen=True)
 class StoredRun:
     folder: Path
@@ -37,12 +47,12 @@ class StoredRun:
     @property
     def news(self) -> list[dict[str, Any]]:
         """The findings that no baseline excuses."""
-        return [finding for finding in self.findings if finding.get("status") != "known"]
+        return list(filter(is_news, self.findings))
 
     @property
     def refused(self) -> list[dict[str, Any]]:
         """The calls that were answered when the baseline was accepted, and now are not."""
-        return self.record["baseline"]["refused"] if self.record["baseline"] else []
+        return from_baseline(self.record, "refused")
 
     def file(self, name: str) -> Path:
         """One of the run's own files. A link out of the folder is not followed."""

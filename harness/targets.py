@@ -64,6 +64,14 @@ def is_built_in(name: object) -> bool:
     return family in BUILT_IN and (not at or is_version(version))
 
 
+def spec_to_suggest(name: str) -> str:
+    """How a user might name, with -t, a stored run's target that is not built in."""
+    if ".py" in name:
+        return f"./{name}"
+    family, at, _ = name.partition("@")
+    return f"{family}@./venv" if at else name
+
+
 def resolve_all(specs: Sequence[str | Path]) -> list[Target]:
     """The named targets, or with none named the installed frameworks.
 

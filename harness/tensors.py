@@ -59,6 +59,8 @@ def _choose(path: Path, key: str | None, names: list[str]) -> str:
 
 
 def _npy(path: Path, key: str | None) -> Array:
+    if key is not None:
+        raise TiebreakError(f"{path} holds one tensor, without a name. Leave --key out.")
     x = np.lib.format.open_memmap(path, mode="r")
     _check_size(path, x.shape)
     return x

@@ -40,7 +40,6 @@ class Greeting:
     """What a loaded target says of itself."""
 
     version: str
-    numpy: str
     threads: int | None
     contract: Contract
     contract_data: dict[str, Any]
@@ -193,23 +192,35 @@ class Worker:
             problem = str(error)
         else:
             version = said["version"] if target.built_in else scrub(said["version"], 40)
-            facts = (said["numpy"], said["threads"], contract, said["contract"], said["file"])
+            facts = (said["threads"], contract, said["contract"], said["file"])
             return Greeting(version, *facts, said["forks"])
         self.close()
         raise TiebreakError(f"{target.name}: {problem}")
 
     def _connect(self) -> socket.socket:
-        if self._process.returncode is not None:
-            self._control.close()
-            self._load()
+        for _ in range(2):  # it may have been killed while it was idle
+            if self._process.returncode is not None:
+                self._control.close()
+                self._load()
+            try:
+                return self._open_link()
+            except (EOFError, ConnectionError, _Hung):
+                status = end(self._process)
+        death = scrub(self._log.death(status))
+        raise TiebreakError(f"{self.target.name}: {death} before it was called.")
+
+    def _open_link(self) -> socket.socket:
         link, theirs = socket.socketpair()
-        with theirs:
-            for side in (link, theirs):
-                side.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, _BUFFER)
-            socket.send_fds(self._control, [b"!"], [theirs.fileno()])
-        self._link, self._read_into = link, self._reader(link)
-        self._expect(LOAD_SECONDS)
-        self._pid = wire.receive(self._read_into)[0]["pid"]
+        with contextlib.ExitStack() as unfinished:
+            unfinished.enter_context(link)
+            with theirs:
+                for side in (link, theirs):
+                    side.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, _BUFFER)
+                socket.send_fds(self._control, [b"!"], [theirs.fileno()])
+            self._read_into = self._reader(link)
+            self._expect(LOAD_SECONDS)
+            self._pid, self._link = wire.receive(self._read_into)[0]["pid"], link
+            unfinished.pop_all()
         return link
 
     def _stop(self) -> int:
@@ -218,7 +229,7 @@ class Worker:
             self._link.close()
         pid, self._pid, self._link = self._pid, 0, None
         self.served.clear()
-        if pid != self._process.pid:
+        if pid not in (0, self._process.pid):
             with contextlib.suppress(ProcessLookupError):
                 os.kill(pid, signal.SIGKILL)
             self._expect(LOAD_SECONDS)

@@ -5,6 +5,7 @@ from typing import Any
 
 import pandas as pd
 
+from ..harness.judge import FAILING
 from ..harness.stored_run import StoredRun
 from ..reference_impl.dtypes import NAMES
 from ..reference_impl.ops import OPS
@@ -82,7 +83,7 @@ def _tally(results: pd.DataFrame) -> pd.DataFrame:
 
 
 def _state(counts: dict[str, int], findings: list[str]) -> str | None:
-    if findings or counts["violation"] or counts["crash"] or counts["timeout"]:
+    if findings or any(counts[verdict] for verdict in FAILING):
         return "fails"
     if counts["checks"]:
         return "differs" if counts["divergence"] else "passes"

@@ -2,13 +2,8 @@
 
 from typing import Any
 
-from ..harness.stored_run import StoredRun
+from ..harness.stored_run import StoredRun, is_news
 from .lines import count
-
-
-def is_news(finding: dict[str, Any]) -> bool:
-    """Without a baseline, every finding is."""
-    return finding.get("status") != "known"
 
 
 def by_importance(findings: list[dict[str, Any]]) -> list[dict[str, Any]]:
@@ -16,11 +11,6 @@ def by_importance(findings: list[dict[str, Any]]) -> list[dict[str, Any]]:
     return sorted(
         findings, key=lambda f: (not is_news(f), f["target"], f["cause"], f["id"] != f["cause"])
     )
-
-
-def from_baseline(run: StoredRun, key: str) -> list[dict[str, Any]]:
-    """The `fixed` or `unconfirmed` entries. There are none without a baseline."""
-    return (run.record["baseline"] or {}).get(key, [])
 
 
 def headline(run: StoredRun) -> str:

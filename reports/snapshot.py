@@ -7,7 +7,7 @@ from typing import Any
 
 from ..harness.behaviours.probes import Probe
 from ..harness.errors import TiebreakError
-from ..harness.stored_run import RECORD, StoredRun
+from ..harness.stored_run import RECORD, StoredRun, from_baseline
 from .behaviours import probe_of
 
 Record = dict[str, Any]
@@ -28,7 +28,7 @@ class Snapshot:
         return [finding for finding in self.findings if finding["target"] == target["name"]]
 
     def baseline(self, key: str) -> list[Record]:
-        return (self.record["baseline"] or {}).get(key, [])
+        return from_baseline(self.record, key)
 
 
 def snapshot(run: StoredRun) -> Snapshot:

@@ -9,6 +9,8 @@ from typing import Any
 import pandas as pd
 from rich.text import Text
 
+from ..harness.findings.promise import promise_words
+from ..harness.targets import is_built_in, spec_to_suggest
 from ..harness.text import printable
 from ..reference_impl.ops import OPS
 from .against_baseline import against_baseline
@@ -61,9 +63,8 @@ def _importance(group: list[dict[str, Any]]) -> tuple[bool, bool, int]:
 def replay_command(tables: Tables, finding: dict[str, Any], kernel_paths: Mapping[str, str]) -> str:
     words = ["tiebreak", "repro", finding["id"], "--run", str(tables.run.folder)]
     name = finding["target"]
-    target = next(target for target in tables.run.targets if target["name"] == name)
-    if name in kernel_paths or target["kernel_file"]:
-        words += ["-t", kernel_paths.get(name, f"./{name}")]
+    if not is_built_in(name):
+        words += ["-t", kernel_paths.get(name, spec_to_suggest(name))]
     return shlex.join(words)
 
 
@@ -79,12 +80,11 @@ def _when(finding: dict[str, Any]) -> dict[str, str]:
 
 def _cause(group: list[dict[str, Any]], folder: Path, command: str) -> Iterator[Text]:
     lead, *others = group
-    promise = lead["promise"]
     yield _title(lead)
     facts = {
         **_when(lead),
         **shown(lead),
-        "promise": f"({promise['kind']}) {promise['says']} {promise['url']}",
+        "promise": promise_words(lead["promise"]),
         "replay": command,
         "script": str(folder / lead["script"]),
     }

@@ -20,7 +20,7 @@ from ..machine import machine_kind
 from ..replay import stored_calls
 from ..run_state import stored_finding
 from ..settings import Settings
-from ..stored_run import RECORD, StoredRun
+from ..stored_run import RECORD, StoredRun, from_baseline
 from ..validation import read_text
 from .file import BESIDE, FORMAT, Baseline, inputs_folder, read_baseline, read_sample
 from .packing import pack
@@ -61,7 +61,7 @@ def accept(run: StoredRun, path: Path, reason: str = "", link: str = "") -> Acce
             done.added.append(group[0].record)
         elif _update(tables[identity], facts):
             done.updated.append(group[0].record)
-    for each in (run.record["baseline"] or {}).get("fixed", ()):
+    for each in from_baseline(run.record, "fixed"):
         if each["id"] in tables and "fixed" not in tables[each["id"]]:
             tables[each["id"]]["fixed"] = _target(run, each["target"])["revision"]
             done.fixed.append(each)
@@ -84,6 +84,8 @@ def _facts(run: StoredRun, group: list[Finding], old: Baseline) -> dict[str, Any
     dtypes = {name for finding, target in zip(group, targets) for name in _dtypes(finding, target)}
     revisions = {target["revision"] for target in targets}
     entry, memory = old.entries.get(record["id"]), old.memories.get(record["id"])
+    tested = {name for target in targets for name in target["dtypes"].get(record["op"], ())}
+    dtypes |= set((entry and entry.dtypes) or ()) - tested
     if entry and memory and revisions & set(entry.seen_in):  # more of the same target
         seen += memory.seen if all(each.record.get("status") != "spread" for each in group) else ()
         dtypes, revisions = {*dtypes, *(entry.dtypes or ())}, {*revisions, *entry.seen_in}

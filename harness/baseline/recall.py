@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ...suites.case import Case
+from ..adapting import adapted
 from ..findings.edges import edges
 from ..findings.inquiry import Inquiry
 from ..findings.known import PROBE_SECONDS, Known
 from ..findings.nature import MOST_TRIES, is_cheap_to_renew
 from ..findings.sighting import Sighting
-from ..replay import adapted
 from ..trials import Bench, Trial
 from .memory import Memory
 

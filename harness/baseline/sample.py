@@ -16,6 +16,7 @@ import numpy as np
 from ...reference_impl.dtypes import DTYPES, FLOATS
 from ...suites.case import Case, laid_out
 from ...suites.profiles import BANDS
+from ..adapting import adapted
 from ..drawing import draw
 from ..findings.evidence import show_call
 from ..findings.facets import facet, facet_names
@@ -23,7 +24,6 @@ from ..findings.known import Known, lethal
 from ..findings.prober import HANG_AGAIN_SECONDS
 from ..judge.ranking import nans_of
 from ..plan import Block, Domains, Plan
-from ..replay import adapted
 from ..stored_case import describe, rebuild
 from ..trials import Bench
 

@@ -10,6 +10,10 @@ _TOPICS = {"ties": "ties", "nan": "nan"}
 _TOPICS |= dict.fromkeys(("raises", "crash", "timeout"), "inputs")
 
 
+def promise_words(promise: dict[str, str]) -> str:
+    return "({kind}) {says} {url}".format(**promise)
+
+
 def broken_promise(sighting: Sighting, terms: Terms) -> dict[str, str]:
     """Its `kind` (explicit or implied), what it `says`, and the `url` where it stands."""
     case, _, verdict = sighting.trial

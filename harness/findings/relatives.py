@@ -5,7 +5,7 @@ A rare fault is then met in all of them in one run, and not as fresh news on som
 
 from collections.abc import Iterator, Sequence
 
-from ..replay import adapted
+from ..adapting import adapted
 from ..trials import Bench, Trial
 from . import edits
 from .known import PROBE_SECONDS, Known, lethal

@@ -22,6 +22,7 @@ from ..text import printable
 from ..worker import Greeting, winning_value
 from .excerpt import Excerpt
 from .literals import array_source, value_source
+from .promise import promise_words
 from .sighting import Sighting
 
 if TYPE_CHECKING:
@@ -97,14 +98,13 @@ def write_script(
 
 def _header(record: dict[str, Any], greeting: Greeting) -> list[str]:
     """Comments only, so that nothing a target says can become code."""
-    promise = record["promise"]
     title = f"{record['target']} {greeting.version}".strip()
     facts = (
         f"{title}, {record['op']}: {record['summary']}.",
         f"When: {record['trigger']}",
         f"Got: {record['got']}",
         f"Due: {record['due']}",
-        f"Promise: ({promise['kind']}) {promise['says']} {promise['url']}",
+        f"Promise: {promise_words(record['promise'])}",
     )
     lines = ["Fails while this fault shows, and exits 0 once it is fixed.", ""]
     for fact in facts:

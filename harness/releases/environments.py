@@ -23,10 +23,6 @@ _UNFINISHED = ".unfinished"
 _log = logging.getLogger(__name__)
 
 
-class NotInstallable(TiebreakError):
-    pass
-
-
 def folder_of(target: Target, version: str) -> Path:
     """Modes that need the same packages share an environment."""
     own, *others = target.packages
@@ -52,7 +48,7 @@ def environment(target: Target, version: str) -> Path:
                 finally:
                     shutil.rmtree(unfinished, ignore_errors=True)
     except (UvError, OSError) as error:
-        raise NotInstallable(f"cannot install {title}: {str(error).rstrip('.')}.") from None
+        raise TiebreakError(f"cannot install {title}: {str(error).rstrip('.')}.") from None
     except KeyboardInterrupt:
         _log.warning("Interrupted while installing %s. Nothing half made is kept.", title)
         raise

@@ -3,10 +3,9 @@
 from typing import Any
 from xml.etree.ElementTree import Element, SubElement, tostring
 
-from ...harness.stored_run import StoredRun
+from ...harness.stored_run import StoredRun, is_news
 from ...harness.text import printable
 from ..lines import count
-from ..news import is_news
 from ..public import slug
 
 OVERALL = "badges/tiebreak.svg"

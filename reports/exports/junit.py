@@ -6,9 +6,12 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 import pandas as pd
 
+from ...harness.findings.promise import promise_words
+from ...harness.judge import FAILING
+from ...harness.stored_run import is_news
 from ...harness.text import printable
 from ..lines import count, shown
-from ..news import is_news, problems
+from ..news import problems
 from ..tables import Tables
 
 _TOTALS = {"failures": "failure", "errors": "error", "skipped": "skipped"}
@@ -52,7 +55,7 @@ def _tests(tables: Tables, target: dict[str, Any]) -> Iterator[_Test]:
 
 
 def _of_op(op: str, cells: pd.DataFrame) -> _Test:
-    if failed := int(cells[["violation", "crash", "timeout"]].to_numpy().sum()):
+    if failed := int(cells[list(FAILING)].to_numpy().sum()):
         return _Test(op, "skipped", f"No time to reduce {count(failed, 'failing case')}.")
     if cells["checks"].any():
         return _Test(op)
@@ -60,14 +63,14 @@ def _of_op(op: str, cells: pd.DataFrame) -> _Test:
 
 
 def _of_finding(finding: dict[str, Any]) -> _Test:
-    name, promise = f"{finding['op']} {finding['id']}", finding["promise"]
+    name = f"{finding['op']} {finding['id']}"
     if not is_news(finding):
         return _Test(name, "skipped", f"Known: {finding.get('reason') or finding['summary']}")
     facts = {
         **({"news": finding["news"]} if finding.get("news") else {}),
         "when": finding["trigger"],
         **shown(finding),
-        "promise": f"({promise['kind']}) {promise['says']} {promise['url']}",
+        "promise": promise_words(finding["promise"]),
         "script": finding["script"],
     }
     lines = tuple(f"{label}: {fact}" for label, fact in facts.items())

@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from ...harness.stored_run import StoredRun
+from ...harness.stored_run import StoredRun, from_baseline, is_news
 from ...harness.text import printable
 from ..changes import KINDS
 from ..history import History
 from ..lines import count, shown
-from ..news import caveats, from_baseline, headline, is_news
+from ..news import caveats, headline
 
 _MOST_LISTED = 30
 _LONGEST_SPAN = 500
@@ -50,7 +50,10 @@ def _news(run: StoredRun) -> Iterator[str]:
     sections = {
         "Findings": [_in_full(finding) for finding in run.news],
         "Now refused": [code("{target} {dtype} {call}: {why}".format(**e)) for e in run.refused],
-        **{title: [*map(_title, from_baseline(run, k))] for k, title in _FROM_BASELINE.items()},
+        **{
+            title: [*map(_title, from_baseline(run.record, k))]
+            for k, title in _FROM_BASELINE.items()
+        },
     }
     for title, items in sections.items():
         if items:

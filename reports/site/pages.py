@@ -6,10 +6,10 @@ from typing import Any
 
 from ...harness.behaviours.probes import PROBES
 from ...harness.errors import TiebreakError
-from ...harness.stored_run import RECORD
+from ...harness.stored_run import RECORD, from_baseline
 from ..exports import exports
 from ..history import History
-from ..news import by_importance, caveats, from_baseline, headline
+from ..news import by_importance, caveats, headline
 from .glance import glances
 from .plots import plots
 from .porting import moves
@@ -72,7 +72,7 @@ class _Pages:
             "probes": [p for p in PROBES if any(p in v.behaviours for v in self.views.values())],
             "findings": by_importance(run.findings),
             "refused": run.refused,
-            "settled": {key: from_baseline(run, key) for key in ("fixed", "unconfirmed")},
+            "settled": {key: from_baseline(run.record, key) for key in ("fixed", "unconfirmed")},
             "lines": [(line, plots(line, first, last)) for line in history.lines],
         }
         for section in _SECTIONS:

@@ -1,7 +1,6 @@
 """Everything that the pages say of one target."""
 
 from dataclasses import dataclass
-from typing import Any
 
 from ...harness.behaviours.probes import Probe
 from ...reference_impl.ops import OPS
@@ -9,9 +8,8 @@ from ..behaviours import Observed, observed
 from ..cells import STATES
 from ..coverage import coverage
 from ..news import by_importance
+from ..snapshot import Record
 from ..tables import Tables
-
-Record = dict[str, Any]
 
 
 @dataclass(frozen=True)

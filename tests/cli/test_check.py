@@ -60,6 +60,7 @@ def test_a_broken_promise_is_exit_1(tmp_path):
         (["--op", "topk"], "needs --k"),
         (["--op", "topk", "-k", 5], "from 0 to 4"),
         (["--op", "sort", "--axis", 2], "out of range"),
+        (["--op", "topk", "-k", 1, "--stable"], "topk takes no --stable"),
         (["--op", "topk", "-k", 1, "-t", "numpy"], "no output was judged on numpy"),
     ],
 )

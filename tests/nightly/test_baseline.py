@@ -234,3 +234,11 @@ def test_a_reason_that_is_not_text_is_refused(first):
     ended = cli("accept", first / "run", "--baseline", "new.toml", "--reason", "caf\udce9")
     assert ended.returncode == 2 and "--reason is not UTF-8" in ended.stderr
     assert not list(Path().glob("*new.toml*"))
+
+
+def test_accepting_a_run_of_some_dtypes_keeps_the_others():
+    run(fault("n >= 100"), "all")
+    cli("accept", "all", "--baseline", "wide.toml")
+    run(fault("n >= 100") + "\n# tidied", "some", "--dtype", "int32")
+    cli("accept", "some", "--baseline", "wide.toml")
+    assert run(fault("n >= 100") + "\n# tidied", "next", "--baseline", "wide.toml").returncode == 0
