@@ -164,3 +164,11 @@ def test_no_process_outlives_a_run(tmp_path, sent):
     assert run.returncode == (-sent if sent == signal.SIGKILL else 2)
     _, alive = psutil.wait_procs(descendants, timeout=5)
     assert [each for each in alive if each.status() != psutil.STATUS_ZOMBIE] == []
+
+
+def test_a_worker_that_is_killed_before_its_first_call_is_replaced(bench):
+    before = set(psutil.Process().children())
+    started = bench()
+    (worker,) = set(psutil.Process().children()) - before
+    worker.kill()
+    assert started.replay(top(2)).verdict.name == "pass"
