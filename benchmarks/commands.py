@@ -12,9 +12,6 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-import numpy as np
-import pandas as pd
-
 KERNEL = str(Path(__file__).parent.parent / "examples" / "negated_topk.py")
 SIZES = {"small": (200, 1), "usual": (30_000, 256), "tenfold": (300_000, 2560)}
 """Cases for each of two targets, and rows of logits."""
@@ -23,7 +20,7 @@ TIEBREAK = ("-m", "tiebreak.cli")
 
 
 def measured(*arguments: str) -> str:
-    """Wall seconds, and the peak memory of its largest process."""
+    """Wall seconds, and the peak memory of its largest process. A child's counts ours too."""
     started = time.perf_counter()
     with tempfile.TemporaryFile("w+") as log:
         process = subprocess.Popen([sys.executable, *arguments], stdout=log, stderr=log)
@@ -52,9 +49,8 @@ def commands(cases: int, rows: int) -> Iterator[tuple[str, tuple[str, ...]]]:
     yield "load", ("-c", load)
     call = f"run({KERNEL!r}, seed=5, cases={cases}, max_elements=4096).findings"
     yield "testing.run", ("-c", f"from tiebreak.testing import run; {call}")
-    logits = np.random.default_rng(5).standard_normal((rows, VOCABULARY), np.float32)
-    np.save("logits.npy", logits.astype(np.float16))
-    del logits
+    logits = f"np.random.default_rng(5).standard_normal(({rows}, {VOCABULARY}), 'f').astype('e')"
+    measured("-c", f"import numpy as np; np.save('logits.npy', {logits})")
     yield "check", (*TIEBREAK, "check", "logits.npy", "--op=topk", "-k50", "-t", "torch")
 
 
@@ -71,7 +67,9 @@ def main() -> None:
         with tempfile.TemporaryDirectory() as scratch:
             os.chdir(scratch)
             table[size] = {name: measured(*arguments) for name, arguments in commands(cases, rows)}
-    print(pd.DataFrame(table).to_string())
+    print("", *SIZES, sep=" | ")
+    for name in table["small"]:
+        print(name, *(column[name] for column in table.values()), sep=" | ")
 
 
 if __name__ == "__main__":
