@@ -143,10 +143,11 @@ def serve(connection: Connection, lane: Lane) -> None:
 def main(link: socket.socket, parent: int) -> None:
     die_with_parent(parent)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    lane = Lane()
+    # Held to the end: a SIGTERM during its finaliser would print a traceback.
+    lane, connection = Lane(), Connection(link.detach())
     try:
         with contextlib.suppress(EOFError, ConnectionError):
-            serve(Connection(link.detach()), lane)
+            serve(connection, lane)
         lane.close()
     finally:
         if lane.runner is not None:
