@@ -29,10 +29,17 @@ class Held:
     """How often it should have shown in the runs since then."""
     missing: bool = False
 
-    def doubt(self, run: Snapshot, target: Record, cells: pd.DataFrame | None) -> str | None:
-        """Why its absence from `run` proves nothing, or None if it is fixed. Adds to `due`."""
+    def doubt(
+        self, run: Snapshot, target: Record, cells: pd.DataFrame | None, heir: str | None
+    ) -> str | None:
+        """Why its absence from `run` proves nothing, or None if it is fixed. Adds to `due`.
+
+        `heir` is a new finding of the same op and rule.
+        """
         if self._listed(run.baseline("fixed"), target):
             return None
+        if heir:
+            return f"it may be {heir}, with another trigger"
         if self._listed(run.baseline("unconfirmed"), target):
             return f"it did not replay, but {WHY_UNCONFIRMED}"
         if reason := self._untested(run, target, cells):

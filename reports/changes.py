@@ -110,9 +110,7 @@ def _finding_changes(
         if identity in found:
             continue
         heir = fresh.get((held.finding["op"], held.finding["rule"]))
-        doubt = (
-            f"it may be {heir}, with another trigger" if heir else held.doubt(run, target, cells)
-        )
+        doubt = held.doubt(run, target, cells, heir)
         if doubt is None:
             line.fixed[identity] = line.held.pop(identity), run
             yield about("fixed", held.finding, held.finding["trigger"])
