@@ -3,10 +3,12 @@
 from collections.abc import Collection
 from typing import Any
 
+from ..findings.causes import upsetting
 from ..findings.conditions import Among, Condition, Span
 from ..findings.known import Known
 from ..findings.ledger import Finding
 from ..findings.trigger import UNEXPLORED
+from ..targets import is_built_in
 from .file import Baseline, Entry
 
 
@@ -15,6 +17,7 @@ def standing(
 ) -> dict[str, Any]:
     """Its `status`, with the words that go with it. `target` is its target's record."""
     entry, revision = entry_of(baseline, finding, target["family"]), target["revision"]
+    entry = entry or _entry_alike(baseline, finding, dtypes, target)
     moved = [each["id"] for each in target["recalled"] if each["outcome"] == "moved"]
     if entry is None:
         return {"status": "new", "news": "", "reason": "", "link": ""}
@@ -39,6 +42,29 @@ def entry_of(baseline: Baseline, finding: Finding, family: str) -> Entry | None:
     alike = (known.id for known in finding.seen if known.rule == finding.record["rule"])
     entries = (baseline.entries[each] for each in alike if each in baseline.entries)
     return next((entry for entry in entries if entry.target in ("", family)), None)
+
+
+def _entry_alike(
+    baseline: Baseline, finding: Finding, dtypes: Collection[str], target: dict[str, Any]
+) -> Entry | None:
+    """An entry for the same op and kind of value, accepted on this very release of a framework.
+
+    Such a fault shows in many guises. A kernel gets no such benefit: its code may have changed.
+    """
+    own = finding.seen[0]
+    values = upsetting(own.rule, own.trigger.kind)
+    if not (values and is_built_in(target["name"])):
+        return None
+    for identity, memory in baseline.memories.items():
+        entry, then = baseline.entries[identity], memory.seen[0]
+        if (
+            (entry.target, then.op, entry.fixed) == (target["family"], own.op, "")
+            and target["revision"] in entry.seen_in
+            and upsetting(then.rule, then.trigger.kind) == values
+            and set(dtypes) <= set(dtypes if entry.dtypes is None else entry.dtypes)
+        ):
+            return entry
+    return None
 
 
 def _reaches_further(baseline: Baseline, entry: Entry, finding: Finding) -> bool:

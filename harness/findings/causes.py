@@ -1,5 +1,6 @@
 """Grouping the findings that look like one fault, across ops."""
 
+from collections.abc import Collection
 from typing import Any
 
 from .symptoms import WRONG_ANSWERS
@@ -13,12 +14,16 @@ def in_causes(records: list[dict[str, Any]]) -> list[dict[str, Any]]:
     return [record | {"cause": leads[_look(record)]} for record in records]
 
 
+def upsetting(rule: str, kind: Collection[str]) -> list[str]:
+    """The kinds of value behind a wrong answer that upset every comparison, each op its own way."""
+    tags = ("nan", "subnormal", "negative-zero")
+    return [tag for tag in tags if tag in kind and rule in WRONG_ANSWERS]
+
+
 def _look(record: dict[str, Any]) -> tuple[str, ...]:
     family = "wrong" if record["rule"] in WRONG_ANSWERS else record["rule"]
     kind = record["kind"].split()
-    # A kind of value that upsets a comparison upsets every op, each in its own way.
-    values = [tag for tag in kind if tag in ("nan", "subnormal", "negative-zero")]
-    alike = values if values and family == "wrong" else [tag for tag in kind if tag != "tie"]
+    alike = upsetting(record["rule"], kind) or [tag for tag in kind if tag != "tie"]
     return (record["target"], family, *(alike or [record["op"], record["rule"]]))
 
 

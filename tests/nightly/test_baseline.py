@@ -2,9 +2,9 @@ import tomllib
 from pathlib import Path
 
 import pytest
-from support import WRONG, cli, record, write_kernel
+from support import ROOT, WRONG, cli, record, write_kernel
 
-from tiebreak.harness.baseline.file import Baseline
+from tiebreak.harness.baseline.file import Baseline, read_baseline
 
 DTYPES = {"dtypes": ["float16", "float32", "int32"]}
 SMALL = ("--cases", 1200, "--max-elements", 2048, "--jobs", 1)
@@ -242,3 +242,9 @@ def test_accepting_a_run_of_some_dtypes_keeps_the_others():
     run(fault("n >= 100") + "\n# tidied", "some", "--dtype", "int32")
     cli("accept", "some", "--baseline", "wide.toml")
     assert run(fault("n >= 100") + "\n# tidied", "next", "--baseline", "wide.toml").returncode == 0
+
+
+def test_the_repository_s_baseline_opens_and_each_entry_names_a_confirmed_fault():
+    entries = read_baseline(ROOT / "baseline.toml").entries.values()
+    page = (ROOT / "docs/faults.md").read_text()
+    assert entries and [e.id for e in entries if f"### {e.reason}\n" not in page] == []

@@ -1,8 +1,10 @@
 """Every other runtime that has a CPU build, briefly and for real."""
 
 import os
+from pathlib import Path
 
 import pytest
+import tomlkit
 from support import cli, python, record
 
 from tiebreak.harness.catalogue import BUILT_IN, FRAMEWORKS
@@ -55,3 +57,19 @@ def test_torch_compile_does_not_load_if_it_would_run_eagerly(require):
     eager = os.environ | {"TORCHDYNAMO_DISABLE": "1"}
     ended = cli("run", "-t", "torch:compile", "--cases", 10, env=eager)
     assert ended.returncode == 2 and "eager" in ended.stderr
+
+
+def test_one_entry_excuses_other_guises_of_a_nan_fault_only_on_its_own_release(require):
+    require("openvino")
+    plan = ("-t", "openvino", "--dtype", "float32", "--max-elements", 32, "--cases", 1500)
+    cli("run", *plan, "--seed", 1, "--out", "one")
+    cli("accept", "one", "--baseline", "known.toml")
+    document = tomlkit.parse(Path("known.toml").read_text())
+    entries = document["finding"]
+    assert len(entries) > 1 and all("NaN" in entry["when"] for entry in entries)
+    del entries[1:]
+    Path("known.toml").write_text(tomlkit.dumps(document))
+    assert cli("run", *plan, "--seed", 1, "--baseline", "known.toml").returncode == 0
+    entries[0]["seen_in"] = ["2020.1"]
+    Path("known.toml").write_text(tomlkit.dumps(document))
+    assert cli("run", *plan, "--seed", 1, "--baseline", "known.toml").returncode == 1
