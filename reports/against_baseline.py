@@ -5,7 +5,7 @@ from typing import Any
 
 from rich.text import Text
 
-from ..harness.stored_run import StoredRun
+from ..harness.stored_run import StoredRun, from_baseline
 from ..harness.text import printable
 from .lines import count, labelled
 
@@ -23,7 +23,7 @@ def against_baseline(run: StoredRun) -> Iterator[Text]:
         known, found = len(run.findings) - len(run.news), count(len(run.findings), "finding")
         yield Text(f"The baseline knows {known} of this run's {found}.")
     for key, (label, style, caveat) in _GONE.items():
-        for each in run.record["baseline"][key]:
+        for each in from_baseline(run.record, key):
             what = f"{each['id']} {each['target']} {each['op']}: {each['summary']}{caveat}"
             yield Text.assemble((f"{label}: ", style), printable(what))
     refusals: dict[tuple[str, str], list[dict[str, Any]]] = {}

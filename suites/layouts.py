@@ -73,10 +73,12 @@ class Layout(NamedTuple):
         if kind == "contiguous" or rank == 0:
             return self
         if kind == "padded":
-            return self._replace(pad=rng.choice((1, 1, 2, 3, 8))) if rank > 1 else self
+            return (
+                self._replace(pad=rng.choice((1, 1, 2, 3, 8))) if rank >= LEAST_RANK[kind] else self
+            )
         if kind in ("fortran", "permuted"):
             order = list(reversed(range(rank)))
-            if kind == "permuted" and rank > 2:
+            if kind == "permuted" and rank >= LEAST_RANK[kind]:
                 rng.shuffle(order)
             return self._replace(order=tuple(order)).tidied()
         steps = list(self.steps or (1,) * rank)

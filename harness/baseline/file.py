@@ -1,5 +1,6 @@
 """Reading a baseline file."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from math import prod
 from pathlib import Path
@@ -36,6 +37,10 @@ class Entry(BaseModel):
     seen_in: list[str] = []
     fixed: str = ""
     replay: str = ""
+
+    def unexcused(self, dtypes: Iterable[str]) -> list[str]:
+        """An entry that lists no dtypes excuses them all."""
+        return [] if self.dtypes is None else [name for name in dtypes if name not in self.dtypes]
 
 
 class _Document(BaseModel):

@@ -22,10 +22,9 @@ def standing(
     if entry is None:
         return {"status": "new", "news": "", "reason": "", "link": ""}
     status, news = "spread", ""
-    more = [] if entry.dtypes is None else [name for name in dtypes if name not in entry.dtypes]
     if entry.fixed:
         status, news = "new", f"it is back, after being fixed in {entry.fixed}"
-    elif more:
+    elif more := entry.unexcused(dtypes):
         news = f"now also in {', '.join(more)}"
     elif any(known.id in moved for known in finding.seen) or (
         # On the very target that was accepted, a wider trigger is only a better look at it.
@@ -61,7 +60,7 @@ def _entry_alike(
             (entry.target, then.op, entry.fixed) == (target["family"], own.op, "")
             and target["revision"] in entry.seen_in
             and upsetting(then.rule, then.trigger.kind) == values
-            and set(dtypes) <= set(dtypes if entry.dtypes is None else entry.dtypes)
+            and not entry.unexcused(dtypes)
         ):
             return entry
     return None
